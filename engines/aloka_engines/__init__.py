@@ -1,0 +1,1 @@
+"""Rulesets, the referee, bot dialects, game records and the house bots."""

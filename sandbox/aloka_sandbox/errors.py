@@ -1,0 +1,27 @@
+"""What can go wrong, sorted by whose fault it is. Every message is written for a person."""
+
+from typing import Literal
+
+FailureKind = Literal["timeout", "crash", "memory", "overlong"]
+
+
+class UploadRefusedError(ValueError):
+    """The file is no bot that we accept, or is past a limit."""
+
+
+class BuildError(Exception):
+    """The upload is well formed but yields no program. The message is the whole build log."""
+
+
+class ProgramError(Exception):
+    """A running program failed. `detail` has no subject: "exited with code 1"."""
+
+    def __init__(self, kind: FailureKind, detail: str, charged_ms: float = 0.0) -> None:
+        super().__init__(detail)
+        self.kind = kind
+        self.detail = detail
+        self.charged_ms = charged_ms
+
+
+class SandboxFaultError(Exception):
+    """The platform failed, so no program is to blame. The message says how to mend it."""

@@ -1,0 +1,82 @@
+"""What every sandbox offers. Languages and the arena know sandboxes only through this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, Protocol
+
+from aloka_sandbox.limits import Limits
+
+BOT_FOLDER = "/bot"
+"""Where a command's folder appears inside the sandbox, and its working directory."""
+SCRATCH_FOLDER = "/tmp"
+
+
+@dataclass(frozen=True)
+class Mount:
+    """A file or folder of the host, shown read-only at `target`."""
+
+    source: Path
+    target: str
+
+
+@dataclass(frozen=True)
+class Command:
+    """A program with all it may see, beyond the system's own libraries and tools."""
+
+    argv: tuple[str, ...]
+    folder: Path
+    mounts: tuple[Mount, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Completed:
+    """How a build step ended. `exceeded` names the limit that stopped it, if one did."""
+
+    exit_code: int
+    output: str
+    exceeded: Literal["time", "memory", "space"] | None = None
+
+
+class Process(Protocol):
+    """A confined bot. No method blocks on it, or reads from it, without a bound."""
+
+    rival: "Process | None"
+    """The opponent, which is stopped while this one thinks."""
+
+    def send(self, data: bytes) -> None:
+        """Queue input that needs no answer."""
+
+    def ask(self, data: bytes, limit_ms: float) -> tuple[bytes, float]:
+        """Send `data`; return the next line that is not blank, and the time charged.
+
+        The charge covers all work since the previous answer. Raises `ProgramError`, after which
+        the process is dead, or `SandboxFaultError`.
+        """
+
+    def take_log(self) -> str:
+        """Standard error since the last call, cut in the middle if long. Works after `close`."""
+
+    def close(self) -> None:
+        """Close the input, end the process and free all that it held. Safe to call twice."""
+
+
+class Sandbox(Protocol):
+    name: str
+
+    uses_host_toolchains: bool
+    """False where compilers and interpreters come from an image."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever builds made in this sandbox may no longer run in it."""
+
+    def check(self) -> str:
+        """Start a program for real and describe the confinement, or raise `SandboxFaultError`."""
+
+    def run(self, command: Command, limits: Limits) -> Completed:
+        """Run a build step: its folder is writable, and it may start other processes."""
+
+    def start(self, command: Command, limits: Limits) -> Process:
+        """Start a bot on the caller's cores: its folder is read-only, and it stays one process."""

@@ -1,0 +1,1 @@
+"""Bots, matches, tournaments and ratings."""
