@@ -1,0 +1,44 @@
+"""Tournament formats: pure functions from a field and its results to matches and standings."""
+
+from aloka_tournaments.formats.double_elimination import DoubleElimination
+from aloka_tournaments.formats.errors import FieldError
+from aloka_tournaments.formats.format import Format
+from aloka_tournaments.formats.gauntlet import Gauntlet
+from aloka_tournaments.formats.round_robin import RoundRobin
+from aloka_tournaments.formats.single_elimination import SingleElimination
+from aloka_tournaments.formats.swiss import Swiss
+from aloka_tournaments.formats.values import (
+    Field,
+    Meeting,
+    Pairing,
+    Place,
+    Side,
+    Slot,
+    Source,
+    Standing,
+)
+
+__all__ = [
+    "FORMATS",
+    "Field",
+    "FieldError",
+    "Format",
+    "Meeting",
+    "Pairing",
+    "Place",
+    "Side",
+    "Slot",
+    "Source",
+    "Standing",
+]
+
+FORMATS: dict[str, Format] = {
+    each.name: each
+    for each in (
+        RoundRobin(),
+        Swiss(),
+        SingleElimination(),
+        DoubleElimination(),
+        Gauntlet(),
+    )
+}

@@ -1,0 +1,15 @@
+"""Refusals, kept as a template and its values so that the site can translate them."""
+
+
+def N_(template: str) -> str:
+    """Mark a template for the message catalogue."""
+    return template
+
+
+class FieldError(ValueError):
+    """The field cannot play the format as it was asked to."""
+
+    def __init__(self, template: str, **values: int) -> None:
+        super().__init__(template % values)
+        self.template = template
+        self.values = values

@@ -1,0 +1,31 @@
+"""One lost match and an entrant is out."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from aloka_tournaments.formats.knockout import Box, Knockout, depth_for, loser_of, main_bracket
+from aloka_tournaments.formats.values import Field, Place
+
+
+class SingleElimination(Knockout):
+    name = "single-elimination"
+
+    def match_count(self, field: Field) -> int:
+        return field.size - 1 + _plays_for_third(field)
+
+    def plan(self, field: Field) -> Sequence[Box]:
+        return _plan(depth_for(field.size), _plays_for_third(field))
+
+
+def _plays_for_third(field: Field) -> bool:
+    """With fewer than four entrants there are not two beaten semi-finalists."""
+    return field.third_place and field.size >= 4
+
+
+@lru_cache
+def _plan(depth: int, third_place: bool) -> Sequence[Box]:
+    boxes = list(main_bracket(depth))
+    if third_place:
+        top, bottom = (loser_of(Place("main", depth - 1, slot)) for slot in (0, 1))
+        boxes.append(Box(Place("third", depth, 0), (top, bottom)))
+    return tuple(boxes)
