@@ -1,0 +1,29 @@
+"""Refuses a request that is far past the upload limit, without reading it."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
+
+from aloka_sandbox.limits import MB, Limits
+
+View = Callable[[HttpRequest], HttpResponse]
+
+# A browser that is cut off while it sends shows no answer, so a near miss is read to its end and
+# refused by the form.
+_TOLERANCE = 5
+
+
+def refuse_huge_bodies(get_response: View) -> View:
+    limit_mb = Limits.from_environment().upload_mb
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH") or ""
+        if not str(length).isdecimal() or int(length) <= _TOLERANCE * limit_mb * MB:
+            return get_response(request)
+        detail = _("An upload may be at most %(limit)d MB.") % {"limit": limit_mb}
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": detail}, status=413)
+        return HttpResponse(detail, status=413, content_type="text/plain; charset=utf-8")
+
+    return middleware

@@ -1,0 +1,20 @@
+"""How much may be asked of the site, and what it does unasked."""
+
+from aloka.settings import environment
+
+ALOKA_LADDER = environment.switch("ALOKA_LADDER", default=True)
+ALOKA_LADDER_TIME = environment.text("ALOKA_LADDER_TIME", "100ms")
+ALOKA_LADDER_BUDGET = environment.number("ALOKA_LADDER_BUDGET", 0, least=0) or None
+
+ALOKA_MAX_UPLOADS_PER_HOUR = environment.limit("uploads_per_hour", 30)
+ALOKA_MAX_CHALLENGES_PER_HOUR = environment.limit("challenges_per_hour", 10)
+ALOKA_MAX_CHALLENGE_GAMES = environment.limit("challenge_games", 100)
+ALOKA_MAX_HUMAN_GAMES_PER_HOUR = environment.limit("human_games_per_hour", 30)
+ALOKA_MAX_ENTRANTS = environment.limit("entrants", 1024)
+ALOKA_MAX_MATCH_GAMES = environment.limit("match_games", 1000)
+
+ALOKA_KEEP_LOGS_DAYS = environment.number("ALOKA_KEEP_LOGS_DAYS", 30)
+ALOKA_KEEP_BUILDS_DAYS = environment.number("ALOKA_KEEP_BUILDS_DAYS", 14)
+
+ALOKA_LEASE_SECONDS = environment.number("ALOKA_LEASE_SECONDS", 15, least=3)
+ALOKA_STOP_SECONDS = environment.number("ALOKA_STOP_SECONDS", 3, least=0)

@@ -1,0 +1,28 @@
+"""Logs go to standard error, as text for a person or as JSON lines for a collector."""
+
+from aloka.settings import environment
+
+_level = environment.choice("ALOKA_LOG_LEVEL", "warning", "info", "debug", "error").upper()
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "text": {"()": "aloka.log_formats.TextFormatter"},
+        "json": {"()": "aloka.log_formats.JsonFormatter"},
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": environment.choice("ALOKA_LOG_FORMAT", "text", "json"),
+        },
+    },
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "aloka": {"level": _level},
+        "aloka_tournaments": {"level": _level},
+        "django": {"handlers": [], "level": "WARNING"},
+        # A page that is not found is the visitor's business.
+        "django.request": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class TournamentsConfig(AppConfig):
+    name = "aloka_tournaments"
+    label = "tournaments"
+    verbose_name = "Arena"
+    default_auto_field = "django.db.models.BigAutoField"

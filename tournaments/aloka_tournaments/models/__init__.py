@@ -1,0 +1,26 @@
+from aloka_tournaments.models.bots import Bot, Version
+from aloka_tournaments.models.games import Game, GameLog
+from aloka_tournaments.models.human_games import HumanGame
+from aloka_tournaments.models.jobs import Job
+from aloka_tournaments.models.matches import Match
+from aloka_tournaments.models.ratings import Rating, RatingPoint, Scale, Tally
+from aloka_tournaments.models.tournaments import Entry, Tournament
+from aloka_tournaments.models.workers import Fault, Worker
+
+__all__ = [
+    "Bot",
+    "Entry",
+    "Fault",
+    "Game",
+    "GameLog",
+    "HumanGame",
+    "Job",
+    "Match",
+    "Rating",
+    "RatingPoint",
+    "Scale",
+    "Tally",
+    "Tournament",
+    "Version",
+    "Worker",
+]

@@ -1,0 +1,84 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from aloka_tournaments.models.jobs import Job
+
+NAME_LENGTH = 60
+
+
+class Bot(models.Model):
+    """House bots, bots entered from the command line and those of closed accounts have no owner."""
+
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="bots"
+    )
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    ruleset = models.CharField(_("ruleset"), max_length=30)
+    description = models.CharField(_("description"), max_length=500, blank=True)
+    active_version = models.OneToOneField(
+        "Version", models.SET_NULL, null=True, blank=True, related_name="active_for"
+    )
+    is_house = models.BooleanField(default=False)
+    is_source_open = models.BooleanField(default=False)
+    is_retired = models.BooleanField(default=False)
+    """Off the ladder and the board."""
+    is_deleted = models.BooleanField(default=False)
+    """The row stays, for the games that it played."""
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["owner", "ruleset", "name"],
+                condition=Q(is_deleted=False),
+                name="bot_name_for_owner",
+            ),
+            models.UniqueConstraint(
+                fields=["ruleset", "name"],
+                condition=Q(is_deleted=False, owner=None),
+                name="bot_name_without_owner",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/bots/{self.pk}/"
+
+
+class Version(Job):
+    """One upload. Its job is the build and the trial game."""
+
+    class Status(models.TextChoices):
+        BUILDING = "building", _("building")
+        READY = "ready", _("ready")
+        FAILED = "failed", _("failed")
+
+    task = "aloka.build"
+
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    status = models.CharField(max_length=10, choices=Status, default=Status.BUILDING)
+    digest = models.CharField(max_length=64, db_index=True)
+    """SHA-256 of the upload, which names it in the file storage."""
+    filename = models.CharField(max_length=255)
+    size = models.PositiveBigIntegerField()
+    language = models.CharField(max_length=30, blank=True)
+    entry = models.CharField(max_length=1024, blank=True)
+    """As the author gave it: blank when it is detected."""
+    dialect = models.CharField(max_length=30, blank=True)
+    log = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bot", "number"], name="version_number")]
+        indexes = [models.Index(fields=["state", "due_at"], name="version_due")]
+
+    def __str__(self) -> str:
+        return f"{self.bot.name} v{self.number}"
+
+    def get_absolute_url(self) -> str:
+        return f"/bots/{self.bot_id}/"

@@ -1,0 +1,101 @@
+import zlib
+
+from django.db import models
+
+from aloka_engines.records import GameRecord
+from aloka_tournaments.models.bots import Bot, Version
+from aloka_tournaments.models.matches import Match
+from aloka_tournaments.models.tournaments import Tournament
+
+
+class Game(models.Model):
+    """A finished game. Its tournament and bots repeat the match's, so that lists need no join."""
+
+    match = models.ForeignKey(Match, models.PROTECT, related_name="games", db_index=False)
+    number = models.PositiveIntegerField()
+    """From 1 within the match."""
+    tournament = models.ForeignKey(
+        Tournament, models.PROTECT, null=True, blank=True, related_name="games", db_index=False
+    )
+    south = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    north = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    south_bot = models.ForeignKey(Bot, models.PROTECT, related_name="+", db_index=False)
+    north_bot = models.ForeignKey(Bot, models.PROTECT, related_name="+", db_index=False)
+
+    ruleset = models.CharField(max_length=30)
+    seed = models.PositiveBigIntegerField()
+    time_control = models.CharField(max_length=30)
+    moves = models.TextField(blank=True)
+    """Joined by spaces."""
+    opening_plies = models.PositiveSmallIntegerField()
+    times_ms = models.TextField(blank=True)
+    """Joined by spaces."""
+    comments = models.TextField(blank=True)
+    """One line for each move, without the empty ones at the end."""
+    result = models.CharField(max_length=4)
+    reason = models.CharField(max_length=10)
+    detail = models.TextField(blank=True)
+    south_score = models.PositiveSmallIntegerField()
+    north_score = models.PositiveSmallIntegerField()
+
+    fingerprint = models.UUIDField(null=True, blank=True, unique=True)
+    """Set only on games that count in the ratings: rated ones that repeat no earlier game."""
+    played_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="game_number")]
+        indexes = [
+            models.Index(fields=["tournament", "id"], name="game_by_tournament"),
+            models.Index(fields=["ruleset", "id"], name="game_by_ruleset"),
+            models.Index(fields=["south_bot", "result", "id"], name="game_by_south"),
+            models.Index(fields=["north_bot", "result", "id"], name="game_by_north"),
+            models.Index(fields=["south_bot", "north_bot", "id"], name="game_by_bots"),
+            models.Index(fields=["reason", "id"], name="game_by_reason"),
+        ]
+
+    def __str__(self) -> str:
+        return f"game {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"/games/{self.pk}/"
+
+    def record(self) -> GameRecord:
+        """Reads `south_bot` and `north_bot`: select them with the game."""
+        moves = self.moves.split()
+        comments = self.comments.split("\n")
+        return GameRecord(
+            ruleset=self.ruleset,
+            south=self.south_bot.name,
+            north=self.north_bot.name,
+            seed=self.seed,
+            time_control=self.time_control,
+            start=None,
+            moves=moves,
+            opening_plies=self.opening_plies,
+            times_ms=[float(time) for time in self.times_ms.split()],
+            comments=(comments + [""] * len(moves))[: len(moves)],
+            result=self.result,
+            reason=self.reason,
+            detail=self.detail,
+            scores=(self.south_score, self.north_score),
+        )
+
+
+class GameLog(models.Model):
+    """What one seat was sent and what it wrote to standard error. Private to the bot's owner."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="logs", db_index=False)
+    seat = models.CharField(max_length=1)
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="+")
+    errors = models.TextField(blank=True)
+    compressed_input = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "seat"], name="log_seat")]
+
+    def __str__(self) -> str:
+        return f"log of {self.seat} in game {self.game_id}"
+
+    @property
+    def input(self) -> bytes:
+        return zlib.decompress(self.compressed_input)

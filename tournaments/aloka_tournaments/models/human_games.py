@@ -1,0 +1,47 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+
+from aloka_tournaments.models.bots import Version
+from aloka_tournaments.models.jobs import Job
+
+
+class HumanGame(Job):
+    """An unrated game between a person and a bot. Its job is the bot's next reply.
+
+    It is `waiting` while the person thinks.
+    """
+
+    task = "aloka.reply"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="human_games"
+    )
+    client = models.CharField(max_length=64)
+    """Whom the rate limit counts it against."""
+    seat = models.CharField(max_length=1)
+    """The person's."""
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    ruleset = models.CharField(max_length=30)
+    time_control = models.CharField(max_length=30)
+    seed = models.PositiveBigIntegerField()
+    moves = models.JSONField(default=list, blank=True)
+    comments = models.JSONField(default=list, blank=True)
+    result = models.CharField(max_length=4, blank=True)
+    reason = models.CharField(max_length=10, blank=True)
+    detail = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["client", "created_at"], name="human_game_by_client"),
+            models.Index(fields=["state", "due_at"], name="human_game_due"),
+        ]
+
+    def __str__(self) -> str:
+        return f"human game {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"/play/{self.pk}/"

@@ -1,0 +1,103 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from aloka_tournaments.models.bots import Bot, Version
+
+
+class Tournament(models.Model):
+    class Status(models.TextChoices):
+        OPEN = "open", _("open")
+        RUNNING = "running", _("running")
+        PAUSED = "paused", _("paused")
+        FINISHED = "finished", _("finished")
+        CANCELLED = "cancelled", _("cancelled")
+
+    class Admission(models.TextChoices):
+        ORGANISER = "organiser", _("The organiser picks the entrants")
+        PUBLIC = "public", _("Anyone may enter")
+        CODE = "code", _("Anyone with the join code may enter")
+
+    name = models.CharField(_("name"), max_length=100)
+    description = models.TextField(_("description"), max_length=2000, blank=True)
+    organiser = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="tournaments"
+    )
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
+
+    ruleset = models.CharField(_("ruleset"), max_length=30)
+    format = models.CharField(_("format"), max_length=30)
+    time_control = models.CharField(_("time control"), max_length=30, default="100ms")
+    games_per_match = models.PositiveIntegerField(_("games in a match"), default=2)
+    opening_plies = models.PositiveSmallIntegerField(_("opening plies"), null=True, blank=True)
+    fresh = models.BooleanField(_("a new process for each game"), default=False)
+    rounds = models.PositiveSmallIntegerField(_("rounds"), null=True, blank=True)
+    third_place = models.BooleanField(_("a match for third place"), default=False)
+    seed = models.PositiveBigIntegerField()
+
+    admission = models.CharField(
+        _("entries"), max_length=10, choices=Admission, default=Admission.ORGANISER
+    )
+    join_code = models.CharField(max_length=20, blank=True)
+    entries_per_person = models.PositiveSmallIntegerField(_("entries for each person"), default=1)
+    deadline = models.DateTimeField(_("deadline"), null=True, blank=True)
+    starts_at_deadline = models.BooleanField(_("start at the deadline"), default=True)
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    frozen_at = models.DateTimeField(null=True, blank=True)
+    started_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    revision = models.PositiveBigIntegerField(default=0)
+    """Rises with every change that a spectator could see. Pages poll and cache by it."""
+    size = models.PositiveIntegerField(default=0)
+    """Entrants that were seeded at the start."""
+    rounds_made = models.PositiveIntegerField(default=0)
+    """For formats whose matches are known ahead, and are stored a round at a time."""
+    matches_planned = models.PositiveIntegerField(default=0)
+    matches_played = models.PositiveIntegerField(default=0)
+    games_played = models.PositiveBigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/tournaments/{self.pk}/"
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.status in (self.Status.RUNNING, self.Status.PAUSED)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+
+class Entry(models.Model):
+    class Status(models.TextChoices):
+        ENTERED = "entered", _("entered")
+        NO_VERSION = "no-version", _("left out: it had no working version")
+        DISQUALIFIED = "disqualified", _("disqualified")
+        DELETED = "deleted", _("withdrawn: its owner deleted it")
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="entries")
+    version = models.ForeignKey(
+        Version, models.PROTECT, null=True, blank=True, related_name="entries"
+    )
+    """Null follows the bot's active version, until entries are frozen."""
+    status = models.CharField(max_length=15, choices=Status, default=Status.ENTERED)
+    seed = models.PositiveIntegerField(null=True, blank=True)
+    """From 0, the strongest. Null before the start, and for those left out."""
+    standing = models.JSONField(null=True, blank=True)
+    """The final line of the standings, so that a later release cannot rank it otherwise."""
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "version"], name="entry_version"),
+            models.UniqueConstraint(fields=["tournament", "seed"], name="entry_seed"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.version or self.bot)

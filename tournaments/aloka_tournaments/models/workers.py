@@ -1,0 +1,37 @@
+from django.db import models
+
+from aloka_tournaments.models.tournaments import Tournament
+
+
+class Worker(models.Model):
+    """One `aloka worker`, with all its processes, for as long as it keeps reporting."""
+
+    name = models.CharField(max_length=120, primary_key=True)
+    machine = models.CharField(max_length=64)
+    """The same for containers that share a kernel, and so its cores."""
+    cores = models.PositiveSmallIntegerField()
+    slots = models.PositiveSmallIntegerField()
+    """Games that it plays at once."""
+    sandbox = models.CharField(max_length=30)
+    toolchains = models.JSONField()
+    """For each language that is on, its `version` and `flags`."""
+    started_at = models.DateTimeField(auto_now_add=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Fault(models.Model):
+    """A failure of the platform. The work that it met is tried again."""
+
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    worker = models.CharField(max_length=120, blank=True)
+    work = models.CharField(max_length=120)
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, null=True, blank=True, related_name="faults"
+    )
+    message = models.TextField()
+
+    def __str__(self) -> str:
+        return f"fault in {self.work}"

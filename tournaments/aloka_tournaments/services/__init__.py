@@ -1,0 +1,4 @@
+"""Every change to the database. Views, commands and tasks call these and stay thin.
+
+Rows are locked in one order: tournament, match, tally, scale.
+"""
