@@ -1,0 +1,1 @@
+"""Plays games between bots and judges them."""

@@ -1,0 +1,214 @@
+"""One refereed game, from the greetings to the verdict."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from aloka_engines.dialects import get_dialect
+from aloka_engines.dialects.dialect import RESIGN
+from aloka_engines.records import GameRecord
+from aloka_engines.referee.openings import choose_opening
+from aloka_engines.referee.player import Forfeit, Player
+from aloka_engines.referee.verdicts import describe_ending, illegal_move
+from aloka_engines.rulesets import State, get_ruleset
+from aloka_engines.rulesets.state import OPPONENT, SEAT_NAMES, IllegalMove
+from aloka_engines.time_control import TimeControl
+
+
+@dataclass(frozen=True)
+class GameSetup:
+    ruleset: str
+    time_control: TimeControl
+    seed: int
+    """Told to the bots."""
+    opening_plies: int = 0
+    match_seed: int = 0
+    pair: int = 0
+    """With the match's seed, it picks the opening."""
+
+
+class Side:
+    """A bot and our conversation with it, which lasts for as many games as the match does."""
+
+    def __init__(self, name: str, player: Player, dialect: str = "aloka") -> None:
+        self.name = name
+        self.dialect = get_dialect(dialect)(player)
+
+    def dismiss(self) -> None:
+        """End the bot's process. Its next game, if it has one, starts another."""
+        self.dialect.dismiss()
+
+
+class Reply(NamedTuple):
+    move: str
+    comment: str
+    ms: float
+
+
+def play_game(
+    setup: GameSetup,
+    south: Side,
+    north: Side,
+    *,
+    max_comment_chars: int = 200,
+    on_move: Callable[[GameRecord], None] | None = None,
+) -> GameRecord:
+    """Play to a result. `on_move` sees the record as it grows, and must copy what it keeps."""
+    return _Game(setup, {"S": south, "N": north}, max_comment_chars, on_move).play()
+
+
+def ask_move(
+    side: Side,
+    ruleset: str,
+    moves: Sequence[str],
+    time_control: TimeControl,
+    seed: int,
+    *,
+    max_comment_chars: int = 200,
+) -> Reply:
+    """One legal move, or `resign`, from a process that is then ended. Raises `Forfeit`."""
+    get_dialect(side.dialect.name, ruleset)
+    state = get_ruleset(ruleset).start()
+    for move in moves:
+        state = state.play(move)
+    if state.result is not None:
+        raise ValueError("The game is over, so there is no move to ask for.")
+    try:
+        side.dialect.begin(ruleset, state.to_move, seed, time_control)
+        move, comment, ms = side.dialect.ask_move(state, list(moves), time_control.base_ms)
+    finally:
+        side.dismiss()
+    if move != RESIGN:
+        try:
+            state.play(move)
+        except IllegalMove as error:
+            raise illegal_move(state, move, error) from None
+    return Reply(move, _publishable(comment, max_comment_chars), ms)
+
+
+class _Game:
+    def __init__(
+        self,
+        setup: GameSetup,
+        sides: dict[str, Side],
+        max_comment_chars: int,
+        on_move: Callable[[GameRecord], None] | None,
+    ) -> None:
+        self._setup = setup
+        self._dialects = {seat: side.dialect for seat, side in sides.items()}
+        self._max_comment_chars = max_comment_chars
+        self._on_move = on_move
+        self._state = get_ruleset(setup.ruleset).start()
+        self._clocks = dict.fromkeys(sides, float(setup.time_control.base_ms))
+        self._greeted: list[str] = []
+        self._record = GameRecord(
+            setup.ruleset, sides["S"].name, sides["N"].name, setup.seed, str(setup.time_control)
+        )
+        for dialect in self._dialects.values():
+            get_dialect(dialect.name, setup.ruleset)
+
+    def play(self) -> GameRecord:
+        record = self._record
+        try:
+            self._greet()
+            while record.result is None and self._state.setting_up:
+                self._play_turns(until=len(record.moves) + 1)
+            if record.result is None:
+                self._play_opening()
+                self._play_turns()
+        except BaseException:
+            # After a fault, a process left in mid-game must not meet the next game.
+            for dialect in self._dialects.values():
+                dialect.abandon()
+            raise
+        if record.result is None:
+            record.result, record.reason = self._state.result, "rules"
+            record.detail = describe_ending(self._state)
+        record.scores = self._state.scores
+        for seat in self._greeted:
+            with suppress(Forfeit):  # The game is over: how a bot takes the news is not judged.
+                self._dialects[seat].finish(str(record.result))
+        return record
+
+    def _greet(self) -> None:
+        setup = self._setup
+        for seat, dialect in self._dialects.items():
+            self._greeted.append(seat)
+            try:
+                dialect.begin(setup.ruleset, seat, setup.seed, setup.time_control)
+            except Forfeit as forfeit:
+                self._forfeit(seat, forfeit, "at start-up")
+                return
+
+    def _play_opening(self) -> None:
+        setup, record = self._setup, self._record
+        if not setup.opening_plies:
+            return
+        for move in choose_opening(
+            setup.ruleset, self._state.position, setup.opening_plies, setup.match_seed, setup.pair
+        ):
+            self._state = self._state.play(move)
+            record.moves.append(move)
+            record.times_ms.append(0)
+            record.comments.append("")
+            record.opening_plies = self._state.ply
+            self._report(self._state)
+
+    def _play_turns(self, until: int | None = None) -> None:
+        """Ask for moves until the game ends, or has `until` moves.
+
+        Every ply of every game goes through this loop, which is why it works on local names.
+        """
+        state, dialects, clocks, record = self._state, self._dialects, self._clocks, self._record
+        moves, times, comments = record.moves, record.times_ms, record.comments
+        increment, watched = self._setup.time_control.increment_ms, self._on_move is not None
+        try:
+            while state.result is None and len(moves) != until:
+                seat = state.to_move
+                dialect = dialects[seat]
+                on_clock = increment is not None and dialect.on_clock
+                move, comment, ms = dialect.ask_move(state, moves, clocks[seat])
+                try:
+                    state = state.play(move)
+                except IllegalMove as error:
+                    if move != RESIGN:
+                        raise illegal_move(state, move, error) from None
+                    self._lose(seat, "resign", f"{SEAT_NAMES[seat]} resigned {self._when()}")
+                    break
+                if on_clock:
+                    clocks[seat] += (increment or 0) - ms
+                moves.append(move)
+                times.append(int(ms * 100 + 0.5) / 100)
+                comments.append(comment and _publishable(comment, self._max_comment_chars))
+                if watched:
+                    self._report(state)
+        except Forfeit as forfeit:
+            self._forfeit(state.to_move, forfeit, self._when())
+        self._state = state
+
+    def _report(self, state: State) -> None:
+        if self._on_move is not None:
+            self._record.scores = state.scores
+            self._on_move(self._record)
+
+    def _when(self) -> str:
+        return f"on move {len(self._record.moves) + 1}"
+
+    def _forfeit(self, seat: str, forfeit: Forfeit, when: str) -> None:
+        self._lose(seat, forfeit.reason, forfeit.describe(SEAT_NAMES[seat], when))
+        # A late or stray reply dies with the process, and cannot leak into the next game.
+        self._greeted.remove(seat)
+        self._dialects[seat].abandon()
+
+    def _lose(self, seat: str, reason: str, detail: str) -> None:
+        record = self._record
+        record.result, record.reason, record.detail = OPPONENT[seat], reason, detail
+
+
+def _publishable(comment: str, max_chars: int) -> str:
+    """Comments reach pages, terminals and databases, so they hold no control characters."""
+    comment = comment.strip()[:max_chars]
+    if not comment.isprintable():
+        comment = "".join(char if char.isprintable() else " " for char in comment)
+    return comment.strip()
