@@ -1,4 +1,4 @@
-"""Sowing, capturing and feeding on the twelve-pit board. Its rulesets differ only in how they end."""
+"""Sowing, capturing and feeding on the twelve-pit board. Its rulesets differ in how they end."""
 
 from __future__ import annotations
 

@@ -1,0 +1,70 @@
+"""JSON Lines: one game record on each line, for every ruleset."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from aloka_engines.records.record import GameRecord
+
+_SPACE = re.compile(r"\s*")
+
+
+def write_json_line(record: GameRecord | Mapping[str, Any]) -> str:
+    return json.dumps(record.to_dict() if isinstance(record, GameRecord) else record) + "\n"
+
+
+def read_json(text: str, ruleset: str | None = None) -> list[GameRecord]:
+    """Also reads what `aloka match --json` prints, a page of the API, and indented records."""
+    records = []
+    games = (game for document in _documents(text) for game in _games_in(document))
+    for number, game in enumerate(games, 1):
+        try:
+            records.append(_checked_record(game, ruleset))
+        except ValueError as error:
+            raise ValueError(f"Game {number}: {error}") from None
+    return records
+
+
+def _documents(text: str) -> Iterator[object]:
+    decoder, index = json.JSONDecoder(strict=False), 0
+    while (space := _SPACE.match(text, index)) and space.end() < len(text):
+        try:
+            document, index = decoder.raw_decode(text, space.end())
+        except json.JSONDecodeError as error:
+            where = f"Line {error.lineno}, column {error.colno}"
+            raise ValueError(
+                f"{where} is not valid JSON: {error.msg.removesuffix(' at')}."
+            ) from None
+        except (RecursionError, ValueError):
+            line = text.count("\n", 0, space.end()) + 1
+            raise ValueError(f"Line {line} holds a value too large or deep for a record.") from None
+        yield document
+
+
+def _games_in(document: object) -> list[object]:
+    if isinstance(document, dict) and "moves" not in document:
+        document = document.get("games", document.get("items", document))
+    return document if isinstance(document, list) else [document]
+
+
+def _checked_record(game: object, ruleset: str | None) -> GameRecord:
+    if not isinstance(game, dict):
+        raise ValueError(f"A record is a JSON object, not {game!r:.60}.")
+    moves = game.get("moves")
+    record = GameRecord.from_dict(
+        game
+        | {
+            "ruleset": game.get("ruleset") or ruleset,
+            "moves": moves.split() if isinstance(moves, str) else moves,
+        }
+    )
+    last = record.states()[-1]
+    if last.result is not None:
+        if record.result not in (None, last.result):
+            raise ValueError(f"Its result is {record.result}, but its moves give {last.result}.")
+        record.result, record.reason = last.result, "rules"
+    elif record.reason == "rules":
+        raise ValueError("It claims to have ended by the rules, but its moves stop before the end.")
+    record.scores = last.scores
+    return record

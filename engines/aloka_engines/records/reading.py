@@ -1,0 +1,84 @@
+"""Reads a file of games, whatever its format and encoding."""
+
+import codecs
+import io
+import re
+import zipfile
+import zlib
+from pathlib import PurePosixPath
+
+from aloka_engines.records.json_lines import read_json
+from aloka_engines.records.ogn_reader import read_ogn
+from aloka_engines.records.record import GameRecord
+from aloka_engines.rulesets import get_ruleset
+
+_MAX_UNPACKED_MB = 1024
+_SUFFIXES = (".ogn", ".jsonl", ".json")
+# OGN can start with a bracket or a brace too, but not like this.
+_JSON = re.compile(r'\s*(\[\s*[{\]]|\{\s*"[^"\n]*"\s*:|\{\s*"[^}]*\Z)')
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_records(data: bytes, ruleset: str | None = None) -> list[GameRecord]:
+    """The games of JSON Lines, OGN or a zip of them, each checked against the rules.
+
+    `ruleset` is for games that name none. Raises `ValueError` with the place and the cause.
+    """
+    if ruleset is not None:
+        get_ruleset(ruleset)
+    is_zip = data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+    records = _read_zip(data, ruleset) if is_zip else _read_text(data, ruleset)
+    if not records:
+        raise ValueError("The file holds no game. It should be JSON Lines, OGN or a zip of OGN.")
+    return records
+
+
+def _read_text(data: bytes, ruleset: str | None) -> list[GameRecord]:
+    # Files joined end to end keep their byte-order marks.
+    text = _decode(data).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    if "\0" in text:
+        raise ValueError("The file is not text. It should be JSON Lines, OGN or a zip of OGN.")
+    return read_json(text, ruleset) if _JSON.match(text) else read_ogn(text, ruleset)
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    if b"\0" in data[:2]:  # Both formats start with ASCII, half of which is zero in UTF-16.
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+
+
+def _read_zip(data: bytes, ruleset: str | None) -> list[GameRecord]:
+    records = []
+    for name, content in _unzip(data):
+        try:
+            records += _read_text(content, ruleset)
+        except ValueError as error:
+            raise ValueError(f"In {name!r}: {error}") from None
+    return records
+
+
+def _unzip(data: bytes) -> list[tuple[str, bytes]]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [member for member in archive.infolist() if _holds_games(member.filename)]
+            if sum(member.file_size for member in members) <= _MAX_UNPACKED_MB * 2**20:
+                return [(member.filename, archive.read(member)) for member in members]
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+        raise ValueError("The zip is damaged, or locked with a password.") from error
+    raise ValueError(f"The zip unpacks to over {_MAX_UNPACKED_MB} MB. Read its files one by one.")
+
+
+def _holds_games(name: str) -> bool:
+    path = PurePosixPath(name.replace("\\", "/"))
+    return path.suffix.lower() in _SUFFIXES and not path.name.startswith("._")
