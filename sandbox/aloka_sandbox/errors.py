@@ -3,10 +3,20 @@
 from typing import Literal
 
 FailureKind = Literal["timeout", "crash", "memory", "overlong"]
+Cause = Literal["silent", "unfinished-line", "process", "threads", "static-data", "instruction"]
+"""Failures for which there is particular advice."""
 
 
 class UploadRefusedError(ValueError):
-    """The file is no bot that we accept, or is past a limit."""
+    """The file is no bot that we accept, or is past a limit.
+
+    The message is kept apart from its `%(name)s` values, so that a site can translate it.
+    """
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        super().__init__(template % values if values else template)
+        self.template = template
+        self.values = values
 
 
 class BuildError(Exception):
@@ -16,11 +26,14 @@ class BuildError(Exception):
 class ProgramError(Exception):
     """A running program failed. `detail` has no subject: "exited with code 1"."""
 
-    def __init__(self, kind: FailureKind, detail: str, charged_ms: float = 0.0) -> None:
+    def __init__(
+        self, kind: FailureKind, detail: str, charged_ms: float = 0.0, cause: Cause | None = None
+    ) -> None:
         super().__init__(detail)
         self.kind = kind
         self.detail = detail
         self.charged_ms = charged_ms
+        self.cause = cause
 
 
 class SandboxFaultError(Exception):

@@ -49,11 +49,14 @@ class Process(Protocol):
         """Queue input that needs no answer."""
 
     def ask(self, data: bytes, limit_ms: float) -> tuple[bytes, float]:
-        """Send `data`; return the next line that is not blank, and the time charged.
+        """Send `data`; return the next line that is not blank, stripped, and the time charged.
 
         The charge covers all work since the previous answer. Raises `ProgramError`, after which
         the process is dead, or `SandboxFaultError`.
         """
+
+    def pause(self) -> None:
+        """Stop the process until it is next asked. Nothing watches a process that is not asked."""
 
     def take_log(self) -> str:
         """Standard error since the last call, cut in the middle if long. Works after `close`."""
@@ -78,5 +81,9 @@ class Sandbox(Protocol):
     def run(self, command: Command, limits: Limits) -> Completed:
         """Run a build step: its folder is writable, and it may start other processes."""
 
-    def start(self, command: Command, limits: Limits) -> Process:
-        """Start a bot on the caller's cores: its folder is read-only, and it stays one process."""
+    def start(self, command: Command, limits: Limits, *, fatal_forks: bool = False) -> Process:
+        """Start a bot on the caller's cores: its folder is read-only, and it stays one process.
+
+        The bot may not outlive the calling thread. A refused fork leaves no trace of its own, so
+        `fatal_forks` ends the bot instead: that is for finding out why a bot has failed.
+        """

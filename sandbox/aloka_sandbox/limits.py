@@ -19,6 +19,7 @@ class Limits:
     folder_depth: int = 20
     build_seconds: int = 60
     build_memory_mb: int = 2048
+    build_space_mb: int = 512
     memory_mb: int = 768
     threads: int = 64
     scratch_mb: int = 16

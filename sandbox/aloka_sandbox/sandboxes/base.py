@@ -1,0 +1,60 @@
+"""What starting a bot and judging a build have in common between sandboxes."""
+
+import shutil
+import signal
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from aloka_sandbox.errors import ProgramError, SandboxFaultError
+from aloka_sandbox.interface import Command, Completed, Process
+from aloka_sandbox.limits import MB, Limits
+from aloka_sandbox.sandboxes import verdicts
+from aloka_sandbox.sandboxes.confined import Confined, as_fault
+from aloka_sandbox.sandboxes.elf import static_bytes
+from aloka_sandbox.sandboxes.policy import Policy, bot_policy
+from aloka_sandbox.sandboxes.process import ConfinedProcess
+
+Exceeded = Literal["time", "memory", "space"]
+
+
+def start_bot(
+    launch: Callable[[Command, Policy], Confined],
+    command: Command,
+    limits: Limits,
+    fatal_forks: bool,
+) -> Process:
+    with as_fault("start a bot"):
+        confined = launch(command, bot_policy(limits, fatal_forks))
+    process = ConfinedProcess(confined, limits, fatal_forks)
+    if (size := static_bytes(command)) > limits.memory_mb * MB:
+        process.fail(verdicts.for_static_data(size, limits))
+    return process
+
+
+def expect_echo(process: Process) -> None:
+    """The last step of a sandbox's check, on a process that runs `cat`."""
+    try:
+        line, _ = process.ask(b"aloka\n", 5000)
+    except ProgramError as error:
+        raise SandboxFaultError(
+            f"The sandbox starts, but its test program {error.detail}. {process.take_log()}".strip()
+        ) from error
+    finally:
+        process.close()
+    if line != b"aloka":
+        raise SandboxFaultError(f"The sandbox starts, but its test program said {line!r}.")
+
+
+def judge_build(
+    code: int, output: str, exceeded: Exceeded | None, folder: Path, limits: Limits
+) -> Completed:
+    """Tell a build that passed its own space from one that met a full disk."""
+    if code and not exceeded:
+        if "No space left on device" in output:
+            if shutil.disk_usage(folder).free < limits.build_space_mb * MB:
+                raise SandboxFaultError(f"The disk that holds {folder} is full. Free some space.")
+            exceeded = "space"
+        elif code == 128 + signal.SIGXFSZ or "File size limit exceeded" in output:
+            exceeded = "space"
+    return Completed(code, output, exceeded)

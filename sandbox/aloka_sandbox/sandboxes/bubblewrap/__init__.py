@@ -1,0 +1,1 @@
+"""The default sandbox: namespaces made by bubblewrap, with no daemon and no image."""

@@ -1,0 +1,62 @@
+"""What to do when bubblewrap will not start."""
+
+from pathlib import Path
+
+NOT_INSTALLED = (
+    "bubblewrap is not installed. Install it: `sudo apt install bubblewrap` "
+    "(or with dnf, pacman or zypper, under the same name)."
+)
+
+_APPARMOR = (
+    "Ubuntu restricts user namespaces with AppArmor. Allow them for bubblewrap alone: `echo "
+    "'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' | sudo tee "
+    "/etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap`."
+)
+_IN_A_CONTAINER = (
+    "A container must be started with `--security-opt seccomp=unconfined --security-opt "
+    "apparmor=unconfined --security-opt systempaths=unconfined`, as the workers of "
+    "docker-compose.yml are. Where that is not allowed, set ALOKA_SANDBOX=docker."
+)
+_SWITCHES = (
+    ("kernel/unprivileged_userns_clone", "1"),
+    ("user/max_user_namespaces", "15000"),
+)
+_NO_PRIVILEGE = ("not permitted", "Permission denied", "No permissions", "namespace")
+
+
+def explain(complaint: str, root: Path = Path("/")) -> str:
+    """The message for what `bwrap` wrote, given the settings of the machine at `root`."""
+    return f"bubblewrap cannot start ({complaint or 'it gave no reason'}). {_cure(complaint, root)}"
+
+
+def _cure(complaint: str, root: Path) -> str:
+    if "Unknown option" in complaint:
+        return "Install bubblewrap 0.6 or later."
+    if "setpriv" in complaint and "No such file" in complaint:
+        return "Install util-linux, which has setpriv, or run Aloka as an ordinary user."
+    if "source path" in complaint or "source" in complaint.split():
+        return "A file that the program needs has gone, or this user may not read it."
+    if not any(sign in complaint for sign in _NO_PRIVILEGE):
+        return "Check that the machine has memory and disk to spare, or set ALOKA_SANDBOX=docker."
+    for name, value in _SWITCHES:
+        if _setting(root, name) == "0":
+            return (
+                "User namespaces are switched off. Switch them on with `sudo sysctl -w "
+                f"{name.replace('/', '.')}={value}`, and keep that in a file under /etc/sysctl.d."
+            )
+    cures = []
+    if (root / ".dockerenv").exists() or (root / "run/.containerenv").exists():
+        cures.append(_IN_A_CONTAINER)
+    if _setting(root, "kernel/apparmor_restrict_unprivileged_userns") == "1":
+        cures.append(_APPARMOR)
+    return " ".join(cures) or (
+        "This user may not make user namespaces. Allow them (under systemd, remove "
+        "RestrictNamespaces and ProtectKernelTunables from the unit), or set ALOKA_SANDBOX=docker."
+    )
+
+
+def _setting(root: Path, name: str) -> str | None:
+    try:
+        return (root / "proc/sys" / name).read_text().strip()
+    except OSError:
+        return None

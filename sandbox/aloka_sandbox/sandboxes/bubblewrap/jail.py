@@ -1,0 +1,227 @@
+"""One start of bubblewrap.
+
+Three processes take part. `bwrap` is the worker's child and dies with it. Its child is the first
+process of the new namespaces; when that ends, the kernel ends all inside. Below it, a shell greets
+the worker and waits. The greeting proves that the sandbox stands, so an earlier failure is a fault
+and a later one is the program's. While the shell waits, the worker sets its limits from outside.
+Then the shell becomes the program.
+
+A root worker must not run programs as root: the limit on threads would not hold. Nor can it start
+`bwrap` as another user, who could not reach a toolchain under /root. So it maps two users into the
+namespace, lets `bwrap` mount as root, and has `setpriv` become nobody before the shell starts.
+"""
+
+import json
+import os
+import re
+import resource
+import select
+import signal
+import subprocess
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from aloka_sandbox.errors import SandboxFaultError
+from aloka_sandbox.interface import SCRATCH_FOLDER, Command
+from aloka_sandbox.sandboxes import verdicts
+from aloka_sandbox.sandboxes.bubblewrap.cgroups import MemoryCgroup, given_cgroup
+from aloka_sandbox.sandboxes.bubblewrap.cures import explain
+from aloka_sandbox.sandboxes.confined import Ending
+from aloka_sandbox.sandboxes.policy import NOBODY, Policy, environment_of
+from aloka_sandbox.sandboxes.watch import Watch, host_memory_kills, only_child, usage_of
+
+_PATIENCE_SECONDS = 30
+_INODE_BYTES = 1024
+"""About what the kernel keeps for a file, which the size of a tmpfs does not count."""
+
+_ISOLATION = (
+    *("--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"),
+    *("--unshare-cgroup-try", "--hostname", "aloka", "--die-with-parent", "--cap-drop", "ALL"),
+    # Otherwise a signal to the bot's own process group would reach `bwrap`, and look like a fault.
+    "--new-session",
+)
+_LEAVE_ROOT = (
+    *("--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--", "/usr/bin/setpriv"),
+    *(f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--inh-caps=-all"),
+)
+# The environment is set here, last of all, so that none of it reaches a process that is still root.
+_GREET_AND_WAIT = (
+    'echo; read -r _ || exit; unset PWD; while [ "$1" != -- ]; do export "$1"; shift; done; '
+    'shift; exec "$@"'
+)
+
+_KERNEL = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
+_COUNTS_TASKS_BY_NAMESPACE = _KERNEL >= (5, 14)
+"""Older kernels count all that the user runs anywhere. There, only inspections count threads."""
+
+
+class Jail:
+    def __init__(self, bwrap: str, view: Sequence[str], command: Command, policy: Policy) -> None:
+        self.watch: Watch | None = None
+        self._policy = policy
+        self._as_root = os.geteuid() == 0
+        self._held = ExitStack()
+        self._input = ExitStack()
+        self._held.push(self._input)
+        self._bwrap: subprocess.Popen[bytes] | None = None
+        self._first: Watch | None = None
+        self._cgroup: MemoryCgroup | None = None
+        self._memory_kills = host_memory_kills()
+        try:
+            self._launch(bwrap, view, command)
+        except BaseException:
+            self.kill()
+            self.release()
+            raise
+
+    def scratch_overflows(self) -> bool:
+        scratch = os.fstatvfs(self._scratch)
+        files = (scratch.f_files - scratch.f_ffree) * _INODE_BYTES
+        contents = (scratch.f_blocks - scratch.f_bfree) * scratch.f_frsize
+        return max(files, contents) > self._policy.scratch_bytes
+
+    def memory_overflows(self) -> bool:
+        """For builds: the sum over all processes inside."""
+        # The view closes as the sandbox ends.
+        with suppress(OSError):
+            processes = Path(self._root, "proc").glob("[0-9]*")
+            used = sum(usage_of(str(process)).memory_bytes for process in processes)
+            return used > self._policy.memory_bytes
+        return False
+
+    def ending(self) -> Ending:
+        assert self._bwrap
+        code = self._bwrap.wait()
+        if code < 0:
+            raise SandboxFaultError(f"The sandbox was ended from outside, by signal {-code}.")
+        if code and self._cgroup and self._cgroup.has_killed():
+            return Ending(code, out_of_memory=True)
+        if code == verdicts.KILLED and host_memory_kills() > self._memory_kills:
+            raise SandboxFaultError(
+                "The machine ran out of memory and killed a program that was within its limit. "
+                "Run fewer workers, or lower ALOKA_MAX_MEMORY_MB."
+            )
+        return Ending(code)
+
+    def close_input(self) -> None:
+        self._input.close()
+
+    def kill(self) -> None:
+        if self._first:
+            self._first.signal(signal.SIGKILL)
+            self._first.wait(_PATIENCE_SECONDS)
+        elif self._bwrap and self._bwrap.returncode is None:
+            os.killpg(self._bwrap.pid, signal.SIGKILL)
+        if self._bwrap:
+            self._bwrap.wait()
+
+    def release(self) -> None:
+        self._held.close()
+
+    def _launch(self, bwrap: str, view: Sequence[str], command: Command) -> None:
+        with ExitStack() as theirs:
+            stdin, self.stdin = _pipe(theirs, self._input)
+            self.stdout, stdout = _pipe(self._held, theirs)
+            self.stderr, stderr = _pipe(self._held, theirs)
+            report, reporting = _pipe(self._held, theirs)
+            passed = [reporting]
+            arguments = [bwrap, *_ISOLATION, *view, "--info-fd", str(reporting)]
+            for rules in self._policy.filters:
+                passed.append(_pipe_holding(rules, theirs))
+                arguments += ["--add-seccomp-fd", str(passed[-1])]
+            if self._as_root:
+                awaiting_users, users_mapped = _pipe(theirs, self._held)
+                passed.append(awaiting_users)
+                arguments += ["--userns-block-fd", str(awaiting_users), *_LEAVE_ROOT]
+                for pipe in (stdin, stdout, stderr):
+                    # Programs open /dev/stdin by name, which takes the pipe's permission.
+                    os.fchmod(pipe, 0o666)
+            variables = [f"{name}={value}" for name, value in environment_of(command).items()]
+            arguments += ["--", "/bin/sh", "-c", _GREET_AND_WAIT, "aloka", *variables, "--"]
+            self._bwrap = subprocess.Popen(
+                [*arguments, *command.argv],
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                pass_fds=passed,
+                env={},
+                cwd="/",
+                # Ctrl-C is for the worker. A bot that it killed would seem to have crashed.
+                start_new_session=True,
+            )
+        for descriptor in (self.stdin, self.stdout, self.stderr):
+            os.set_blocking(descriptor, False)
+
+        first = json.loads(self._await(report, b"}"))["child-pid"]
+        try:
+            self._first = self._watching(first)
+            if self._as_root:
+                for name in ("uid_map", "gid_map"):
+                    Path(f"/proc/{first}/{name}").write_text(f"0 0 1\n{NOBODY} {NOBODY} 1\n")
+                os.write(users_mapped, b"\n")
+        except ProcessLookupError:
+            raise self._refusal() from None
+        self._await(self.stdout, b"\n")
+
+        self.watch = self._watching(only_child(first))
+        self._root = f"/proc/{self.watch.pid}/root"
+        self._scratch = os.open(self._root + SCRATCH_FOLDER, os.O_PATH)
+        self._held.callback(os.close, self._scratch)
+        self._restrain(self.watch.pid)
+        os.write(self.stdin, b"\n")
+
+    def _restrain(self, pid: int) -> None:
+        limits = self._policy.resource_limits
+        if _COUNTS_TASKS_BY_NAMESPACE:
+            # The first process counts too, where it has the same user.
+            limits[resource.RLIMIT_NPROC] = self._policy.tasks + (not self._as_root)
+        for name, wanted in limits.items():
+            _, ceiling = resource.getrlimit(name)
+            value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+            resource.prlimit(pid, name, (value, value))
+        # If the host runs out of memory, it should kill a program before the site or database.
+        with suppress(OSError):
+            Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
+        if parent := given_cgroup():
+            self._cgroup = MemoryCgroup(parent, pid, self._policy.hard_memory_bytes)
+            self._held.callback(self._cgroup.remove)
+
+    def _watching(self, pid: int) -> Watch:
+        watch = Watch(pid)
+        self._held.callback(watch.close)
+        return watch
+
+    def _await(self, descriptor: int, ending: bytes) -> bytes:
+        poller = select.poll()
+        poller.register(descriptor, select.POLLIN)
+        received = b""
+        while ending not in received:
+            if not poller.poll(_PATIENCE_SECONDS * 1000):
+                raise SandboxFaultError(f"bubblewrap did not start within {_PATIENCE_SECONDS} s.")
+            if not (chunk := os.read(descriptor, 4096)):
+                raise self._refusal()
+            received += chunk
+        return received
+
+    def _refusal(self) -> SandboxFaultError:
+        self.kill()
+        complaint = b""
+        with suppress(BlockingIOError):
+            complaint = os.read(self.stderr, 4096)
+        return SandboxFaultError(explain(complaint.decode(errors="replace").strip()))
+
+
+def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
+    """Each end is closed with the stack that owns it."""
+    reading, writing = os.pipe()
+    reader.callback(os.close, reading)
+    writer.callback(os.close, writing)
+    return reading, writing
+
+
+def _pipe_holding(data: bytes, reader: ExitStack) -> int:
+    with ExitStack() as writer:
+        reading, writing = _pipe(reader, writer)
+        os.write(writing, data)
+    return reading

@@ -1,0 +1,46 @@
+"""The part of a running program that differs between sandboxes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, Protocol
+
+from aloka_sandbox.errors import SandboxFaultError
+from aloka_sandbox.sandboxes.watch import Watch
+
+
+class Ending(NamedTuple):
+    code: int
+    out_of_memory: bool = False
+
+
+class Confined(Protocol):
+    """A started program. Its descriptors never block, and its output ends only when it has."""
+
+    stdin: int
+    stdout: int
+    stderr: int
+
+    watch: Watch | None
+    """None where the worker cannot see the process."""
+
+    def scratch_overflows(self) -> bool:
+        """Whether its scratch files cost more than the file system alone prevents."""
+
+    def ending(self) -> Ending:
+        """Call when the output has ended. Raises `SandboxFaultError` if the sandbox broke."""
+
+    def close_input(self) -> None: ...
+
+    def kill(self) -> None:
+        """End the program and all that it started. What it wrote can still be read."""
+
+    def release(self) -> None:
+        """Free the descriptors and all else. Call once, after `kill`."""
+
+
+@contextmanager
+def as_fault(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SandboxFaultError(f"The sandbox could not {doing}: {error}.") from error

@@ -1,0 +1,279 @@
+"""The conversation with a confined bot, and the clocks and limits that hold during it.
+
+No thread watches a bot. It is inspected by whoever waits for its answer, every 10 ms, and it is
+stopped while its rival takes long, so it never runs for long unseen.
+"""
+
+import math
+import os
+import select
+import signal
+from contextlib import suppress
+from time import CLOCK_BOOTTIME, clock_gettime
+
+from aloka_sandbox.errors import ProgramError, SandboxFaultError
+from aloka_sandbox.interface import Process
+from aloka_sandbox.limits import KB, MB, Limits
+from aloka_sandbox.sandboxes import verdicts
+from aloka_sandbox.sandboxes.clocks import Stopwatch, now
+from aloka_sandbox.sandboxes.confined import Confined, as_fault
+from aloka_sandbox.sandboxes.log import Log
+
+_INSTANT_MS = 1
+"""A quicker answer leaves the rival running: stopping it would cost more than the move."""
+_INSPECTION_MS = 10
+_PARTING_SECONDS = 0.05
+_STARVED_BOUNDS = 10
+
+
+def wall_bound_seconds(limit_ms: float) -> float:
+    """How long a bot may sleep on a move, which its processor clock would never notice."""
+    return max(10 * limit_ms, limit_ms + 1000) / 1000
+
+
+class ConfinedProcess:
+    def __init__(self, confined: Confined, limits: Limits, fatal_forks: bool) -> None:
+        self.rival: Process | None = None
+        self._confined = confined
+        self._limits = limits
+        self._fatal_forks = fatal_forks
+        self._stdin, self._stdout = confined.stdin, confined.stdout
+        self._watch = confined.watch
+        self._longest_line = limits.reply_kb * KB
+        self._log = Log(limits.log_kb * KB)
+        self._unsent = b""
+        self._unread = b""
+
+        self._poller = select.poll()
+        self._poller.register(confined.stdout, select.POLLIN)
+        self._poller.register(confined.stderr, select.POLLIN)
+        self._answer_alone = [(confined.stdout, select.POLLIN)]
+
+        self._clock = self._watch.clock if self._watch else 0
+        self._charged = 0.0
+        """The processor clock at the last answer, in seconds."""
+        self._next_inspection = 0.0
+        self._instant = False
+        """True while nothing stands in the way of the short path through `ask`."""
+        self._thinks_long = False
+        self._paused = False
+        self._closed = False
+        self._failure: ProgramError | SandboxFaultError | None = None
+
+    def send(self, data: bytes) -> None:
+        self._unsent += data
+
+    def ask(self, data: bytes, limit_ms: float) -> tuple[bytes, float]:
+        began = clock_gettime(CLOCK_BOOTTIME)
+        if self._unsent:
+            data, self._unsent = self._unsent + data, b""
+        if not self._instant:
+            self._unsent = data
+            return self._ask_with_care(limit_ms, began)
+
+        # The common case in four system calls. Anything else is left as `_ask_with_care` would
+        # have it, and an error met here is met there again.
+        written = 0
+        try:
+            written = os.write(self._stdin, data)
+            if written == len(data) and self._poller.poll(_INSTANT_MS) == self._answer_alone:
+                chunk = self._unread = os.read(self._stdout, self._longest_line)
+                clock = clock_gettime(self._clock)
+                used_ms = (clock - self._charged) * 1000
+                if (
+                    used_ms <= limit_ms
+                    and chunk.find(b"\n") == len(chunk) - 1
+                    and (line := chunk.strip())
+                    and clock_gettime(CLOCK_BOOTTIME) < self._next_inspection
+                ):
+                    self._unread, self._charged = b"", clock
+                    return line, used_ms
+        except OSError:
+            pass
+        self._unsent = data[written:]
+        return self._ask_with_care(limit_ms, began)
+
+    def pause(self) -> None:
+        if self._watch and not self._paused and not self._closed:
+            self._paused, self._instant = True, False
+            self._watch.signal(signal.SIGSTOP)
+
+    def take_log(self) -> str:
+        if not self._closed:
+            self._log.drain(self._confined.stderr)
+        return self._log.take()
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        try:
+            self._let_finish()
+        finally:
+            self._end()
+
+    def fail(self, failure: ProgramError | SandboxFaultError) -> None:
+        """End the process. Every later question raises `failure`."""
+        self._failure = failure
+        self._end()
+
+    def _ask_with_care(self, limit_ms: float, began: float) -> tuple[bytes, float]:
+        if self._closed:
+            raise self._failure or SandboxFaultError("A bot was asked after it had been closed.")
+        self._instant = False
+        try:
+            with as_fault("talk to a bot"):
+                answer = self._await_answer(limit_ms, began)
+        except (ProgramError, SandboxFaultError) as failure:
+            self.fail(failure)
+            raise
+        self._thinks_long = now() - began >= _INSTANT_MS / 1000
+        self._instant = bool(self._watch) and not (self._thinks_long or self._unread)
+        return answer
+
+    def _await_answer(self, limit_ms: float, began: float) -> tuple[bytes, float]:
+        if self._thinks_long and self.rival:
+            # A rival that spins could keep the worker from the core well past the first 1 ms.
+            self.rival.pause()
+        self._resume()
+        stopwatch = Stopwatch(began)
+        waited_before: dict[str, float] | None = None
+        clock, used_ms, ended = self._charged, 0.0, False
+        try:
+            while True:
+                self._write()
+                line = None if self._unsent else self._next_line()
+                moment = stopwatch.advance()
+                if self._watch:
+                    # The clock goes with the process, which may end just after its answer.
+                    with suppress(OSError):
+                        clock = clock_gettime(self._clock)
+                    used_ms = (clock - self._charged) * 1000
+                else:
+                    used_ms = stopwatch.seconds * 1000
+
+                if moment >= self._next_inspection:
+                    self._next_inspection = moment + _INSPECTION_MS / 1000
+                    self._inspect()
+                if used_ms > limit_ms:
+                    raise self._overrun(used_ms, limit_ms, answered=line is not None)
+                if line is not None:
+                    self._charged = clock
+                    return line, used_ms
+                if ended:
+                    raise self._exit_verdict()
+
+                wait_ms = _INSTANT_MS
+                if moment - began >= _INSTANT_MS / 1000:
+                    if self.rival:
+                        self.rival.pause()
+                    wait_ms = min(_INSPECTION_MS, math.floor(limit_ms - used_ms) + 1)
+                if self._watch and stopwatch.seconds > wall_bound_seconds(limit_ms) / 4:
+                    waited_before = waited_before or self._watch.seconds_waited()
+                    self._check_wall_bound(stopwatch.seconds, limit_ms, waited_before)
+                ended = not self._read(wait_ms)
+        except ProgramError as failure:
+            failure.charged_ms = used_ms
+            raise
+
+    def _resume(self) -> None:
+        if self._paused and self._watch:
+            self._paused = False
+            self._watch.signal(signal.SIGCONT)
+
+    def _write(self) -> None:
+        if not self._unsent:
+            return
+        try:
+            self._unsent = self._unsent[os.write(self._stdin, self._unsent) :]
+        except BlockingIOError:
+            pass
+        except ConnectionError:
+            # It has gone, and the end of its output will tell how.
+            self._unsent = b""
+
+    def _read(self, wait_ms: int) -> bool:
+        """Wait for output. False once it has ended."""
+        if b"\n" in self._unread:
+            # It answers without reading its input. Reading on would hold output without bound.
+            select.poll().poll(wait_ms)
+            return True
+        for descriptor, _ in self._poller.poll(wait_ms):
+            if descriptor != self._stdout:
+                if not self._log.drain(descriptor):
+                    self._poller.unregister(descriptor)
+                continue
+            with suppress(BlockingIOError):
+                chunk = os.read(descriptor, self._longest_line)
+                if not chunk:
+                    return False
+                self._unread += chunk
+        return True
+
+    def _next_line(self) -> bytes | None:
+        self._unread = self._unread.lstrip()
+        line, newline, rest = self._unread.partition(b"\n")
+        if len(line.removesuffix(b"\r")) > self._longest_line:
+            raise verdicts.for_long_line(self._limits)
+        if not newline:
+            return None
+        self._unread = rest.lstrip()
+        return line.rstrip()
+
+    def _inspect(self) -> None:
+        if self._watch:
+            usage = self._watch.usage()
+            if usage.memory_bytes > self._limits.memory_mb * MB:
+                raise verdicts.for_memory(self._limits)
+            if usage.threads > self._limits.threads:
+                raise verdicts.for_threads(self._limits)
+        if self._confined.scratch_overflows():
+            raise verdicts.for_scratch(self._limits)
+
+    def _overrun(self, used_ms: float, limit_ms: float, answered: bool) -> ProgramError:
+        if self._watch or answered:
+            return verdicts.for_overrun(used_ms, limit_ms)
+        # The wall clock cannot tell a slow bot from one that will never answer.
+        return verdicts.for_silence(used_ms / 1000, self._unread, bool(self._unsent))
+
+    def _check_wall_bound(self, seconds: float, limit_ms: float, before: dict[str, float]) -> None:
+        bound = wall_bound_seconds(limit_ms)
+        if seconds <= bound or not self._watch:
+            return
+        waits = self._watch.seconds_waited()
+        waited = max((wait - before.get(thread, 0) for thread, wait in waits.items()), default=0)
+        if seconds - waited > bound:
+            raise verdicts.for_silence(seconds, self._unread, bool(self._unsent))
+        if seconds > _STARVED_BOUNDS * bound:
+            raise SandboxFaultError(
+                f"The machine is so busy that a bot waited {waited:.0f} s for a core. Run fewer "
+                "other programs on it."
+            )
+
+    def _exit_verdict(self) -> ProgramError:
+        ending = self._confined.ending()
+        if ending.out_of_memory:
+            return verdicts.for_memory(self._limits)
+        self._log.drain(self._confined.stderr)
+        last_words = self._log.last_words()
+        return verdicts.for_exit(ending.code, last_words, self._limits, self._fatal_forks)
+
+    def _let_finish(self) -> None:
+        """Give the bot its last lines, and a moment to write its own."""
+        with suppress(OSError):
+            self._write()
+            self._confined.close_input()
+            self._resume()
+            deadline = now() + _PARTING_SECONDS
+            self._unread = b""
+            while now() < deadline and self._read(_INSPECTION_MS):
+                self._unread = b""
+
+    def _end(self) -> None:
+        if self._closed:
+            return
+        self._closed, self._instant = True, False
+        try:
+            self._confined.kill()
+            self._log.drain(self._confined.stderr)
+        finally:
+            self._confined.release()
