@@ -1,0 +1,85 @@
+"""Chromium for tests: Debian's build, driven by Playwright.
+
+A test that takes `page` or `new_page` fails if any of its pages logs an error.
+"""
+
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.parts import need
+
+DESKTOP = {"width": 1280, "height": 900}
+PHONE = {"width": 360, "height": 740}
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Not for the session: Playwright keeps an event loop running, which other tests would meet.
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    need(program, "chromium is not installed")
+    expect.set_options(timeout=PATIENCE_MS)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Django takes that loop for a sign that the database is used from async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        chromium = playwright.chromium.launch(executable_path=program)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def console_errors():
+    """What the pages logged. A test that causes an error on purpose takes it out."""
+    errors = []
+    yield errors
+    assert errors == [], "a page logged errors"
+
+
+@pytest.fixture
+def new_page(browser, console_errors):
+    """Opens a page with cookies of its own. Options are those of Playwright's `new_context`."""
+    contexts = []
+
+    def note(message):
+        if message.type == "error":
+            console_errors.append(f"{message.text} ({message.location['url']})")
+
+    def open_page(**options):
+        context = browser.new_context(**{"viewport": DESKTOP, "locale": "en-GB", **options})
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", note)
+        context.on("weberror", lambda failure: console_errors.append(str(failure.error)))
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+def assert_accessible(page):
+    """Fails on what axe-core calls serious or critical."""
+    # axe would fetch the style sheets as data, only to look for orientation locks.
+    results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+    serious = [
+        f"{violation['id']}: {node['target']} {node['failureSummary']}"
+        for violation in results.response["violations"]
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+    assert serious == [], urlsplit(page.url).path
+
+
+def assert_fits(page):
+    """Fails if the page scrolls sideways."""
+    excess = page.evaluate("document.documentElement.scrollWidth - innerWidth")
+    assert excess <= 0, f"{urlsplit(page.url).path} is {excess} px too wide"
