@@ -1,0 +1,110 @@
+"""Which toolchain serves each language in one sandbox. Each is tried there before it is used."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from aloka_sandbox.building.cache import Cache, digest
+from aloka_sandbox.errors import BuildError, SandboxFaultError
+from aloka_sandbox.interface import SCRATCH_FOLDER, Command, Mount, Sandbox
+from aloka_sandbox.languages.language import Language
+from aloka_sandbox.languages.python import PYTHON
+from aloka_sandbox.languages.python_host import with_packages
+from aloka_sandbox.languages.toolchains import SYSTEM_PATH, Toolchain, version_numbers
+from aloka_sandbox.limits import Limits
+
+_ENVIRONMENT = {"PATH": SYSTEM_PATH, "LANG": "C.UTF-8", "HOME": SCRATCH_FOLDER}
+_VERSION = re.compile(r"(?:^|\s)v?(\d+(?:\.\d+)*)(?=[\s+-]|$)")
+
+
+class LanguageOffError(BuildError):
+    """This host has no working toolchain for the language. Another host may."""
+
+
+@dataclass(frozen=True)
+class Installed:
+    """A language that is on, as authors are told of it."""
+
+    title: str
+    version: str
+    flags: str
+
+    def __str__(self) -> str:
+        return f"{self.title} {self.version} {self.flags}".strip()
+
+
+@dataclass(frozen=True)
+class Tool:
+    toolchain: Toolchain
+    version: str
+
+    @property
+    def key(self) -> str:
+        return digest(self.toolchain.program, self.toolchain.stamp, self.version)
+
+
+def command_for(
+    toolchain: Toolchain, argv: Sequence[str], folder: Path, environment: Mapping[str, str]
+) -> Command:
+    variables = {**_ENVIRONMENT, **toolchain.environment, **environment}
+    return Command(tuple(argv), folder, toolchain.mounts, variables)
+
+
+class Toolbox:
+    def __init__(self, sandbox: Sandbox, cache: Cache, python_mounts: Iterable[Mount]) -> None:
+        self._sandbox = sandbox
+        self._cache = cache
+        self._python_mounts = tuple(python_mounts)
+        self._found: dict[str, Tool] = {}
+
+    def tool(self, language: Language) -> Tool:
+        """Raises `LanguageOffError`, which is not remembered: the toolchain may be installed."""
+        if language.name not in self._found:
+            self._found[language.name] = self._first_that_works(language)
+        return self._found[language.name]
+
+    def _first_that_works(self, language: Language) -> Tool:
+        on_host = self._sandbox.uses_host_toolchains
+        problems = []
+        for toolchain in language.locate() if on_host else [language.in_image]:
+            if language is PYTHON:
+                toolchain = with_packages(toolchain, self._python_mounts)
+            try:
+                return Tool(toolchain, self._version(language, toolchain))
+            except LanguageOffError as problem:
+                problems.append(str(problem))
+        cause = problems[0] if problems else "its toolchain was not found"
+        cure = language.install_hint if on_host else "Add it to the bot image."
+        raise LanguageOffError(f"{language.title} is turned off here: {cause}. {cure}")
+
+    def _version(self, language: Language, toolchain: Toolchain) -> str:
+        argv = language.version_command(toolchain)
+        key = digest(self._sandbox.name, self._sandbox.fingerprint, argv, toolchain.stamp)
+        record = self._cache.read(key)
+        if record is None:
+            with self._cache.workspace() as workspace:
+                record = {"output": self._ask(toolchain, argv, workspace / "empty")}
+                self._cache.store(key, workspace, record)
+        line = str(record["output"]).partition("\n")[0]
+        if not language.suffixes:
+            return line
+        # What stands in brackets is the packager's own number.
+        found = _VERSION.search(re.sub(r"\(.*?\)", "", line))
+        version = found[1] if found else line
+        if version_numbers(version) < language.oldest_version:
+            oldest = ".".join(map(str, language.oldest_version))
+            raise LanguageOffError(f"version {version} is older than {oldest}")
+        return version
+
+    def _ask(self, toolchain: Toolchain, argv: Sequence[str], folder: Path) -> str:
+        folder.mkdir()
+        # Through the shell, so that a missing program is an exit code and not a fault.
+        command = command_for(toolchain, ("sh", "-c", 'exec "$@"', "sh", *argv), folder, {})
+        done = self._sandbox.run(command, Limits())
+        if done.exceeded:
+            raise SandboxFaultError(f"{argv[0]} passed the {done.exceeded} limit just by starting.")
+        if done.exit_code != 0:
+            said = done.output.strip().rpartition("\n")[2][:200] or f"exit code {done.exit_code}"
+            raise LanguageOffError(f"its toolchain does not start in the sandbox ({said})")
+        return done.output.strip()

@@ -1,0 +1,60 @@
+"""Lends bots the interpreter that Aloka runs on, which is the one that its numpy was built for."""
+
+import compileall
+import importlib.util
+import os
+import re
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from aloka_sandbox.interface import Mount
+from aloka_sandbox.languages.toolchains import TOOLCHAINS_FOLDER, Toolchain, installed_at
+
+PACKAGES_FOLDER = f"{TOOLCHAINS_FOLDER}/packages"
+_STAND_IN = Path(__file__).with_name("support") / "no-packages"
+
+
+def package_mount(folder: Path) -> Mount:
+    """Makes a package's folder importable by Python bots."""
+    return Mount(folder.resolve(), f"{PACKAGES_FOLDER}/{folder.name}")
+
+
+def locate() -> Iterator[Toolchain]:
+    # In a virtual environment made with copies, `sys.executable` is not beside its library.
+    program = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+    library = Path(sysconfig.get_path("stdlib")).resolve()
+    relative = f"{library.parent.name}/{library.name}"
+    toolchain = installed_at(program, "python", (relative, "lib/lib*.so*"))
+    if toolchain.mounts and (library / "site-packages").is_dir():
+        cover = Mount(_STAND_IN, f"{TOOLCHAINS_FOLDER}/python/{relative}/site-packages")
+        toolchain = replace(toolchain, mounts=(*toolchain.mounts, cover))
+    yield with_packages(toolchain, _numpy())
+
+
+def with_packages(toolchain: Toolchain, packages: Iterable[Mount]) -> Toolchain:
+    mounts = tuple(packages)
+    folders = toolchain.environment.get("PYTHONPATH", "").split(":")
+    folders += [str(PurePosixPath(mount.target).parent) for mount in mounts]
+    path = ":".join(dict.fromkeys(filter(None, folders)))
+    environment = {**toolchain.environment, "PYTHONPATH": path}
+    return replace(toolchain, mounts=toolchain.mounts + mounts, environment=environment)
+
+
+def write_bytecode(toolchain: Toolchain) -> None:
+    """Some installers leave none, and a bot cannot save any, so it would compile at each start."""
+    folders = toolchain.environment.get("PYTHONPATH", "").split(":")
+    for mount in toolchain.mounts:
+        if str(PurePosixPath(mount.target).parent) in folders and os.access(mount.source, os.W_OK):
+            compileall.compile_dir(mount.source, quiet=2, rx=re.compile(r"/numpy/(.*/)?tests/"))
+
+
+def _numpy() -> list[Mount]:
+    spec = importlib.util.find_spec("numpy")
+    if spec is None or spec.origin is None:
+        return []
+    package = Path(spec.origin).parent
+    folders = (package, package.with_name("numpy.libs"))
+    return [package_mount(folder) for folder in folders if folder.is_dir()]

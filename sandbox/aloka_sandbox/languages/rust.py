@@ -1,0 +1,93 @@
+import posixpath
+import re
+from collections.abc import Iterator
+
+from aloka_sandbox.languages.language import (
+    BUILT,
+    EXECUTABLE,
+    Candidate,
+    Files,
+    Language,
+    Project,
+    Recipe,
+)
+from aloka_sandbox.languages.scanning import as_arguments, code_of, sources, text_of
+from aloka_sandbox.languages.toolchains import Toolchain, find_programs, installed_at
+
+_FLAGS = ("-Copt-level=3", "-Ccodegen-units=1")
+_EDITION = "2021"
+_FOLDERS = ("$CARGO_HOME/bin", "~/.cargo/bin", "~/.rustup/toolchains/stable-*/bin")
+_PARTS = ("lib/lib*.so*", "lib/rustlib")
+_MAIN = re.compile(r"\bfn\s{1,80}main\s{0,80}\(")
+
+
+def _locate() -> Iterator[Toolchain]:
+    for program in find_programs("rustc", *_FOLDERS, ask_shim=("--print", "sysroot")):
+        yield installed_at(program, "rust", _PARTS)
+
+
+def _candidates(files: Files) -> Iterator[Candidate]:
+    for path, text in sources(files, (".rs",)).items():
+        if _MAIN.search(code_of(text)):
+            yield Candidate(path, reads_input="stdin" in text)
+
+
+def _cargo_value(manifest: str, key: str, *sections: str) -> str | None:
+    for section in sections:
+        body = manifest.partition(f"[{section}]")[2].partition("\n[")[0]
+        if found := re.search(rf"""^{key} *= *["']([\w.-]{{1,64}})["']""", body, re.MULTILINE):
+            return found[1]
+    return None
+
+
+def _recipe(project: Project) -> Recipe:
+    """Builds a Cargo project as Cargo would, library included, but fetches no crates."""
+    crate = f"/{project.entry}".rpartition("/src/")[0].lstrip("/")
+    manifest = text_of(project.files.get(posixpath.join(crate, "Cargo.toml"), b""))
+    name = (_cargo_value(manifest, "name", "lib", "package") or "bot").replace("-", "_")
+    edition = _cargo_value(manifest, "edition", "package") or _EDITION
+    rustc = [project.toolchain.program, *_FLAGS, f"--edition={edition}", "-Awarnings"]
+
+    steps = []
+    library = posixpath.join(crate, "src/lib.rs")
+    if manifest and library in project.files:
+        archive = f"{BUILT}/lib{name}.rlib"
+        options = ["--crate-type=rlib", f"--crate-name={name}", "-o", archive]
+        steps.append([*rustc, *options, *as_arguments([library])])
+        rustc += ["--extern", f"{name}={archive}"]
+    options = ["--crate-name=main", "-Clinker=gcc", "-Clink-arg=-Wl,-S", "-o", EXECUTABLE]
+    steps.append([*rustc, *options, *as_arguments([project.entry])])
+    return Recipe(steps, [EXECUTABLE])
+
+
+RUST = Language(
+    name="rust",
+    title="Rust",
+    aliases=("rs",),
+    suffixes=(".rs",),
+    usual_entry="a main.rs with fn main",
+    candidates=_candidates,
+    locate=_locate,
+    in_image=Toolchain("rustc"),
+    # rustc links through GCC, and is of no use without it.
+    version_command=lambda tools: ("sh", "-c", '"$0" --version && gcc -dumpversion', tools.program),
+    oldest_version=(1, 56),
+    install_hint="Install Rust with rustup, or: apt install rustc gcc",
+    flags=(*_FLAGS, f"--edition={_EDITION}"),
+    recipe=_recipe,
+    advice={
+        r"E0432|E0433|E0463": (
+            "Builds have no network, so no crate can be fetched. Use the standard library, or "
+            "build on Linux yourself and upload the executable."
+        )
+    },
+    self_test="""
+        fn main() {
+            let mut line = String::new();
+            std::io::stdin().read_line(&mut line).unwrap();
+            print!("{}", line);
+        }
+    """,
+    flush_hint="Answer with println!, or call flush() on the writer after each answer.",
+    stderr_hint='Write debugging text with eprintln!("...").',
+)

@@ -1,0 +1,62 @@
+"""Quick looks at source text. They only guide guesses: the toolchain has the last word.
+
+The text is a stranger's, so every pattern used on it must take linear time.
+"""
+
+import re
+from collections.abc import Iterable
+
+from aloka_sandbox.languages.language import Files
+from aloka_sandbox.limits import KB
+
+_SCANNED_AT_EACH_END = 256 * KB
+_NOT_CODE = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|\"\"\".*?(?:\"\"\"|\Z)"""
+    r"""|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'""",
+    re.DOTALL,
+)
+_ASIDE = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|spec|examples?|bench|benches|benchmarks?|docs?|old|backups?)/"
+    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|setup\.py|conftest\.py|build\.rs)$"
+    r"|(?:[_.]test|\.spec|\.config|(?-i:Tests?))\.\w+$",
+    re.IGNORECASE,
+)
+
+
+def is_aside(path: str) -> bool:
+    """Whether the path looks like a test, an example or an old copy."""
+    return _ASIDE.search(path) is not None
+
+
+def sources(files: Files, suffixes: tuple[str, ...]) -> dict[str, str]:
+    return {path: text_of(files[path]) for path in sorted(files) if path.lower().endswith(suffixes)}
+
+
+def text_of(source: bytes) -> str:
+    """The middle of a very long source, which is embedded data, is left out."""
+    if len(source) > 2 * _SCANNED_AT_EACH_END:
+        head = source[:_SCANNED_AT_EACH_END].rpartition(b"\n")[0]
+        source = head + b"\n" + source[-_SCANNED_AT_EACH_END:].partition(b"\n")[2]
+    return source.decode(errors="replace")
+
+
+def code_of(text: str) -> str:
+    """Text of the C family without its comments and literals."""
+    return _NOT_CODE.sub(" ", text)
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0] or "."
+
+
+def base_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem_of(path: str) -> str:
+    return base_name(path).rsplit(".", 1)[0]
+
+
+def as_arguments(paths: Iterable[str]) -> list[str]:
+    """No tool can take these for options, or for files of options."""
+    return [f"./{path}" if path.startswith(("-", "@", "+", "=")) else path for path in paths]

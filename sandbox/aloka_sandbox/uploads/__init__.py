@@ -1,0 +1,7 @@
+"""From the file that a person sends to the files and settings of a bot. Runs and writes nothing."""
+
+from aloka_sandbox.uploads.packing import pack_path
+from aloka_sandbox.uploads.planning import inspect_upload, open_upload
+from aloka_sandbox.uploads.upload import Contents, Plan, Upload
+
+__all__ = ["Contents", "Plan", "Upload", "inspect_upload", "open_upload", "pack_path"]

@@ -1,0 +1,127 @@
+"""An author's settings, from `aloka.toml` and from the form or command that took the upload."""
+
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from aloka_sandbox.languages import LANGUAGES
+from aloka_sandbox.limits import KB
+from aloka_sandbox.uploads.encodings import plain_text
+from aloka_sandbox.uploads.refusals import N_, Refusal, quote
+from aloka_sandbox.uploads.upload import Upload
+
+SETTINGS_FILE = "aloka.toml"
+_LARGEST_FILE_KB = 16
+_MOST_PUNCTUATION = 200
+_EXAMPLES = {
+    "language": 'language = "python"',
+    "entry": 'entry = "src/main.py"',
+    "dialect": 'dialect = "codingame"',
+    "args": 'args = ["--depth", "6"]',
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    language: str | None = None
+    entry: str | None = None
+    dialect: str | None = None
+    args: tuple[str, ...] = ()
+
+
+def is_settings_file(path: str) -> bool:
+    # Notepad adds ".txt" to a name and then hides it.
+    return path.rpartition("/")[2].lower().removesuffix(".txt") == SETTINGS_FILE
+
+
+def read_settings(upload: Upload, file: bytes, dialects: Collection[str] | None) -> Settings:
+    table = _parse(file)
+
+    def chosen(key: str) -> tuple[str | None, str]:
+        """The value, and the setting's name as the author would look for it."""
+        written = _text(table, key)
+        if given := (getattr(upload, key) or "").strip():
+            return given, key
+        return written, f"{key} ({SETTINGS_FILE})"
+
+    return Settings(
+        language=_language(*chosen("language")),
+        entry=chosen("entry")[0],
+        dialect=_dialect(*chosen("dialect"), dialects),
+        args=_arguments(table.get("args", [])),
+    )
+
+
+def _parse(file: bytes) -> dict[str, object]:
+    # tomllib needs quadratic memory for a key with many dots, and recurses into brackets.
+    if len(file) > _LARGEST_FILE_KB * KB or max(map(file.count, b".[{")) > _MOST_PUNCTUATION:
+        raise Refusal(N_("aloka.toml is too long. It needs only a few short lines."))
+    try:
+        table = tomllib.loads(plain_text(file).decode())
+    except ValueError as error:
+        raise Refusal(
+            N_(
+                "aloka.toml is not valid TOML: %(cause)s. Put each setting on a line of its own, "
+                "with text in straight quotes and / in paths: %(example)s"
+            ),
+            cause=str(error)[:200],
+            example=_EXAMPLES["entry"],
+        ) from error
+    for key in table:
+        if key not in _EXAMPLES:
+            raise Refusal(
+                N_(
+                    "aloka.toml has the unknown key %(key)s. The keys are %(keys)s, "
+                    "in lower case and under no [heading]."
+                ),
+                key=quote(key),
+                keys=", ".join(_EXAMPLES),
+            )
+    return table
+
+
+def _text(table: dict[str, object], key: str) -> str | None:
+    value = table.get(key, "")
+    if not isinstance(value, str):
+        raise _wrong_form(key)
+    return value.strip() or None
+
+
+def _language(name: str | None, setting: str) -> str | None:
+    if name is None:
+        return None
+    for language in LANGUAGES.values():
+        if name.lower() in (language.name, *language.aliases):
+            return language.name
+    raise _unknown(name, setting, LANGUAGES)
+
+
+def _dialect(name: str | None, setting: str, dialects: Collection[str] | None) -> str | None:
+    if name and dialects is not None and name.lower() not in dialects:
+        raise _unknown(name, setting, dialects)
+    return name and name.lower()
+
+
+def _arguments(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list):
+        raise _wrong_form("args")
+    if any(type(item) not in (str, int, float) or "\0" in str(item) for item in value):
+        raise _wrong_form("args")
+    return tuple(str(item) for item in value)
+
+
+def _wrong_form(key: str) -> Refusal:
+    return Refusal(
+        N_("In aloka.toml, %(key)s must have this form: %(example)s"),
+        key=key,
+        example=_EXAMPLES[key],
+    )
+
+
+def _unknown(name: str, setting: str, choices: Collection[str]) -> Refusal:
+    return Refusal(
+        N_("The setting %(setting)s cannot be %(name)s. Choose from %(choices)s."),
+        setting=setting,
+        name=quote(name),
+        choices=", ".join(choices),
+    )
