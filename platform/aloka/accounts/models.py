@@ -1,7 +1,11 @@
+import secrets
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 
@@ -14,7 +18,11 @@ class User(AbstractUser):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.is_organiser |= self.is_superuser
+        self.email = self.email.lower()
         super().save(*args, **kwargs)
+        if "email" in (kwargs.get("update_fields") or ["email"]):
+            # allauth keeps a copy, to which it would go on sending links.
+            EmailAddress.objects.filter(user=self).exclude(email=self.email).delete()
 
 
 class ApiToken(models.Model):
@@ -26,3 +34,29 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+def invitation_code() -> str:
+    return secrets.token_urlsafe(12)
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def usable(self) -> "InvitationQuerySet":
+        return self.filter(places_left__gt=0, expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """A link with which a number of people may sign up."""
+
+    code = models.CharField(max_length=32, unique=True, default=invitation_code, editable=False)
+    note = models.CharField(max_length=60)
+    places_left = models.PositiveIntegerField()
+    expires_at = models.DateTimeField()
+
+    objects = InvitationQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.note
+
+    def get_absolute_url(self) -> str:
+        return reverse("invitation", args=[self.code])

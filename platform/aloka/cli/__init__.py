@@ -25,7 +25,9 @@ class _Entry(NamedTuple):
 _SITE = "Run a site"
 _AUTHOR = "Write a bot"
 
-COMMANDS: tuple[_Entry, ...] = ()
+COMMANDS: tuple[_Entry, ...] = (
+    _Entry("user", _SITE),
+)
 
 
 def build_app() -> typer.Typer:

@@ -1,0 +1,73 @@
+from datetime import timedelta
+from typing import Any
+
+from allauth.account import forms as allauth_forms
+from allauth.account.adapter import get_adapter
+from django import forms
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from aloka.accounts.models import Invitation, User
+from aloka.accounts.names import NAME_LENGTH
+
+_EMAIL_USE = _("Used only to send you a link if you forget your password.")
+
+
+class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].help_text = _("Shown beside your bots. No spaces.")
+        self.fields["username"].widget.attrs |= {"maxlength": NAME_LENGTH, "autocapitalize": "off"}
+        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
+        self.fields["email"].help_text = _EMAIL_USE
+        self.fields["email"].validators = User._meta.get_field("email").validators
+        if not settings.ALOKA_SENDS_MAIL:
+            del self.fields["email"]
+
+
+class PasswordCheckForm(forms.Form):
+    """For what somebody at an unattended computer must not do. Counts against the login limits."""
+
+    password = forms.CharField(
+        label=_("Your password"),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+    def clean_password(self) -> None:
+        adapter = get_adapter()
+        if not adapter.reauthenticate(self.user, self.cleaned_data["password"]):
+            raise adapter.validation_error("incorrect_password")
+
+
+class EmailForm(PasswordCheckForm):
+    email = forms.EmailField(
+        label=_("E-mail address"), required=False, max_length=254, help_text=_EMAIL_USE
+    )
+    field_order = ["email", "password"]
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name"), max_length=60, help_text=_("Where you will use it, such as “laptop”.")
+    )
+
+
+class InvitationForm(forms.Form):
+    note = forms.CharField(
+        label=_("For whom"), max_length=60, help_text=_("Only organisers see this.")
+    )
+    places = forms.IntegerField(label=_("People"), min_value=1, max_value=10_000, initial=1)
+    days = forms.IntegerField(label=_("Days it lasts"), min_value=1, max_value=365, initial=7)
+
+    def save(self) -> Invitation:
+        return Invitation.objects.create(
+            note=self.cleaned_data["note"],
+            places_left=self.cleaned_data["places"],
+            expires_at=timezone.now() + timedelta(days=self.cleaned_data["days"]),
+        )
