@@ -7,6 +7,8 @@ from aloka_tournaments.models.bots import Bot, Version
 from aloka_tournaments.models.matches import Match
 from aloka_tournaments.models.tournaments import Tournament
 
+_BY_OUTCOME = ("result", "reason", "id")
+
 
 class Game(models.Model):
     """A finished game. Its tournament and bots repeat the match's, so that lists need no join."""
@@ -47,10 +49,11 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["tournament", "id"], name="game_by_tournament"),
             models.Index(fields=["ruleset", "id"], name="game_by_ruleset"),
-            models.Index(fields=["south_bot", "result", "id"], name="game_by_south"),
-            models.Index(fields=["north_bot", "result", "id"], name="game_by_north"),
-            models.Index(fields=["south_bot", "north_bot", "id"], name="game_by_bots"),
-            models.Index(fields=["reason", "id"], name="game_by_reason"),
+            # The list of games merges one short range for each result and reason that it allows.
+            models.Index(fields=["ruleset", *_BY_OUTCOME], name="game_by_outcome"),
+            models.Index(fields=["south_bot", *_BY_OUTCOME], name="game_by_south"),
+            models.Index(fields=["north_bot", *_BY_OUTCOME], name="game_by_north"),
+            models.Index(fields=["south_bot", "north_bot", *_BY_OUTCOME], name="game_by_bots"),
         ]
 
     def __str__(self) -> str:
