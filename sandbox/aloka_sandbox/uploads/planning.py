@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 
+from aloka_sandbox.errors import UploadRefusedError
 from aloka_sandbox.languages import LANGUAGES, language_of
 from aloka_sandbox.languages.language import Language
 from aloka_sandbox.limits import MB, Limits
 from aloka_sandbox.uploads import refusals
 from aloka_sandbox.uploads.encodings import plain_text
 from aloka_sandbox.uploads.entries import find_entry, named_entry
-from aloka_sandbox.uploads.refusals import N_, Refusal, quote_all
+from aloka_sandbox.uploads.refusals import N_, quote_all
 from aloka_sandbox.uploads.settings import SETTINGS_FILE, is_settings_file, read_settings
 from aloka_sandbox.uploads.single_files import is_jar, recognise
 from aloka_sandbox.uploads.unpacking import is_archive, unpack
@@ -41,7 +42,7 @@ def open_upload(
 def _open_archive(upload: Upload, limits: Limits, dialects: Collection[str] | None) -> Contents:
     files, ignored = unpack(upload.content, limits)
     if not files and ignored:
-        raise Refusal(
+        raise UploadRefusedError(
             N_("The archive holds only what is never part of a bot: %(names)s."),
             names=quote_all(ignored),
         )
@@ -53,7 +54,7 @@ def _open_archive(upload: Upload, limits: Limits, dialects: Collection[str] | No
 
     own = sorted(path for path in files if is_settings_file(path) and "/" not in path)
     if len(own) > 1:
-        raise Refusal(N_("Keep only one of %(names)s."), names=quote_all(own))
+        raise UploadRefusedError(N_("Keep only one of %(names)s."), names=quote_all(own))
     if not own and (lower := [path for path in files if is_settings_file(path)]):
         notes.append(f"Not read: {quote_all(lower)}. {SETTINGS_FILE} belongs in the top folder.")
     settings = read_settings(upload, files[own[0]] if own else b"", dialects)

@@ -10,16 +10,6 @@ _LONGEST_NAME_SHOWN = 120
 _MOST_NAMES_SHOWN = 12
 
 
-class Refusal(UploadRefusedError):
-    def __init__(self, template: str, **values: object) -> None:
-        super().__init__(template)
-        self.template = template
-        self.values = values
-
-    def __str__(self) -> str:
-        return self.template % self.values
-
-
 def N_(template: str) -> str:
     """Marks text for the message catalogue."""
     return template
@@ -39,10 +29,10 @@ def quote_all(names: Iterable[str]) -> str:
     return f"{shown} (+{more:,})" if more > 0 else shown
 
 
-def no_bot(filename: str, kind: str | None = None) -> Refusal:
+def no_bot(filename: str, kind: str | None = None) -> UploadRefusedError:
     """`kind` names the file's format, where that is known."""
     suffixes = (suffix for language in LANGUAGES.values() for suffix in language.suffixes)
-    return Refusal(
+    return UploadRefusedError(
         N_(
             "%(name)s is not a kind of file that can be a bot. Upload one source file "
             "(%(suffixes)s), a runnable .jar, a Linux executable, or a .zip or .tar.gz of the "
@@ -53,26 +43,26 @@ def no_bot(filename: str, kind: str | None = None) -> Refusal:
     )
 
 
-def empty(filename: str) -> Refusal:
-    return Refusal(N_("%(name)s is empty."), name=quote(filename))
+def empty(filename: str) -> UploadRefusedError:
+    return UploadRefusedError(N_("%(name)s is empty."), name=quote(filename))
 
 
-def too_large(limits: Limits) -> Refusal:
-    return Refusal(
+def too_large(limits: Limits) -> UploadRefusedError:
+    return UploadRefusedError(
         N_("The upload is past the upload size limit of %(limit)d MB (ALOKA_MAX_UPLOAD_MB)."),
         limit=limits.upload_mb,
     )
 
 
-def unpacks_too_large(limits: Limits) -> Refusal:
-    return Refusal(
+def unpacks_too_large(limits: Limits) -> UploadRefusedError:
+    return UploadRefusedError(
         N_("The files are past the unpacked size limit of %(limit)d MB (ALOKA_MAX_UNPACKED_MB)."),
         limit=limits.unpacked_mb,
     )
 
 
-def too_many_files(limits: Limits) -> Refusal:
-    return Refusal(
+def too_many_files(limits: Limits) -> UploadRefusedError:
+    return UploadRefusedError(
         N_(
             "The upload is past the limit of %(limit)d files (ALOKA_MAX_FILES). "
             "Leave out what the bot does not need to build and run."
@@ -81,16 +71,16 @@ def too_many_files(limits: Limits) -> Refusal:
     )
 
 
-def too_deep(name: str, limits: Limits) -> Refusal:
-    return Refusal(
+def too_deep(name: str, limits: Limits) -> UploadRefusedError:
+    return UploadRefusedError(
         N_("%(name)s is past the folder depth limit of %(limit)d (ALOKA_MAX_FOLDER_DEPTH)."),
         name=quote(name),
         limit=limits.folder_depth,
     )
 
 
-def not_a_plain_file(name: str) -> Refusal:
-    return Refusal(
+def not_a_plain_file(name: str) -> UploadRefusedError:
+    return UploadRefusedError(
         N_(
             "%(name)s is a link or a special file, and an upload may hold only plain files and "
             "folders. Remove it, or put a copy of the file in its place."
@@ -99,8 +89,8 @@ def not_a_plain_file(name: str) -> Refusal:
     )
 
 
-def damaged(kind: str) -> Refusal:
-    return Refusal(
+def damaged(kind: str) -> UploadRefusedError:
+    return UploadRefusedError(
         N_("The %(kind)s archive is damaged or cut short. Make it again and upload the new one."),
         kind=kind,
     )

@@ -4,10 +4,11 @@ import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from aloka_sandbox.errors import UploadRefusedError
 from aloka_sandbox.languages import LANGUAGES
 from aloka_sandbox.limits import KB
 from aloka_sandbox.uploads.encodings import plain_text
-from aloka_sandbox.uploads.refusals import N_, Refusal, quote
+from aloka_sandbox.uploads.refusals import N_, quote
 from aloka_sandbox.uploads.upload import Upload
 
 SETTINGS_FILE = "aloka.toml"
@@ -55,11 +56,11 @@ def read_settings(upload: Upload, file: bytes, dialects: Collection[str] | None)
 def _parse(file: bytes) -> dict[str, object]:
     # tomllib needs quadratic memory for a key with many dots, and recurses into brackets.
     if len(file) > _LARGEST_FILE_KB * KB or max(map(file.count, b".[{")) > _MOST_PUNCTUATION:
-        raise Refusal(N_("aloka.toml is too long. It needs only a few short lines."))
+        raise UploadRefusedError(N_("aloka.toml is too long. It needs only a few short lines."))
     try:
         table = tomllib.loads(plain_text(file).decode())
     except ValueError as error:
-        raise Refusal(
+        raise UploadRefusedError(
             N_(
                 "aloka.toml is not valid TOML: %(cause)s. Put each setting on a line of its own, "
                 "with text in straight quotes and / in paths: %(example)s"
@@ -69,7 +70,7 @@ def _parse(file: bytes) -> dict[str, object]:
         ) from error
     for key in table:
         if key not in _EXAMPLES:
-            raise Refusal(
+            raise UploadRefusedError(
                 N_(
                     "aloka.toml has the unknown key %(key)s. The keys are %(keys)s, "
                     "in lower case and under no [heading]."
@@ -110,16 +111,16 @@ def _arguments(value: object) -> tuple[str, ...]:
     return tuple(str(item) for item in value)
 
 
-def _wrong_form(key: str) -> Refusal:
-    return Refusal(
+def _wrong_form(key: str) -> UploadRefusedError:
+    return UploadRefusedError(
         N_("In aloka.toml, %(key)s must have this form: %(example)s"),
         key=key,
         example=_EXAMPLES[key],
     )
 
 
-def _unknown(name: str, setting: str, choices: Collection[str]) -> Refusal:
-    return Refusal(
+def _unknown(name: str, setting: str, choices: Collection[str]) -> UploadRefusedError:
+    return UploadRefusedError(
         N_("The setting %(setting)s cannot be %(name)s. Choose from %(choices)s."),
         setting=setting,
         name=quote(name),

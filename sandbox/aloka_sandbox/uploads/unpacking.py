@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from aloka_sandbox.errors import UploadRefusedError
 from aloka_sandbox.limits import MB, Limits
 from aloka_sandbox.uploads import refusals
 from aloka_sandbox.uploads.clutter import Parts, is_clutter
 from aloka_sandbox.uploads.members import Member
-from aloka_sandbox.uploads.refusals import N_, Refusal, quote
+from aloka_sandbox.uploads.refusals import N_, quote
 from aloka_sandbox.uploads.tars import is_tar, list_tar
 from aloka_sandbox.uploads.zips import is_zip, list_zip
 
@@ -60,7 +61,7 @@ def _safe_path(name: str, limits: Limits) -> str:
     path = unicodedata.normalize("NFC", name.replace("\\", "/"))
     parts = path.split("/")
     if ".." in parts or (_ABSOLUTE.match(path) and path != "/"):
-        raise Refusal(
+        raise UploadRefusedError(
             N_(
                 "%(name)s is an absolute name, or leads outside its folder with '..'. "
                 "Make the archive again from inside the bot's folder."
@@ -82,13 +83,15 @@ def _clutter_in(parts: Parts, present: set[str]) -> str | None:
 
 def _check_storable(path: str) -> None:
     if not path or "\0" in path:
-        raise Refusal(N_("No file can have the name %(name)s."), name=quote(path))
+        raise UploadRefusedError(N_("No file can have the name %(name)s."), name=quote(path))
     if any(len(part.encode()) > _LONGEST_NAME_BYTES for part in path.split("/")):
         raise _name_too_long(path)
 
 
-def _name_too_long(name: str) -> Refusal:
-    return Refusal(N_("The name %(name)s is too long to be stored. Shorten it."), name=quote(name))
+def _name_too_long(name: str) -> UploadRefusedError:
+    return UploadRefusedError(
+        N_("The name %(name)s is too long to be stored. Shorten it."), name=quote(name)
+    )
 
 
 def _check_no_file_is_a_folder(paths: Iterable[str]) -> None:
@@ -96,6 +99,6 @@ def _check_no_file_is_a_folder(paths: Iterable[str]) -> None:
     for path in sorted(files):
         while path := path.rpartition("/")[0]:
             if path in files:
-                raise Refusal(
+                raise UploadRefusedError(
                     N_("The archive holds %(name)s as both a file and a folder."), name=quote(path)
                 )

@@ -11,10 +11,11 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 
+from aloka_sandbox.errors import UploadRefusedError
 from aloka_sandbox.limits import MB, Limits
 from aloka_sandbox.uploads import refusals
 from aloka_sandbox.uploads.members import CLUTTER_ENTRY_FACTOR, Member, decode_name
-from aloka_sandbox.uploads.refusals import N_, Refusal, quote
+from aloka_sandbox.uploads.refusals import N_, quote
 
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _DIRECTORY_END = b"PK\x05\x06"
@@ -75,9 +76,9 @@ def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Member:
 
 def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
     if info.flag_bits & _ENCRYPTED_FLAG:
-        raise Refusal(N_("The zip archive needs a password. Make it again without one."))
+        raise UploadRefusedError(N_("The zip archive needs a password. Make it again without one."))
     if info.compress_type not in _DECOMPRESSORS:
-        raise Refusal(
+        raise UploadRefusedError(
             N_(
                 "%(name)s is compressed by a method that cannot be read here. "
                 "Make the zip archive again with the usual one, Deflate."
