@@ -170,7 +170,7 @@ class CampState(State):
         return trace.steps
 
     def _play(self, move: str, trace: Trace | None) -> CampState:
-        if self.moves is SET_UPS:
+        if self.moves == SET_UPS:
             counts = _parse_set_up(move)
             if trace:
                 trace.place(counts)
