@@ -40,7 +40,8 @@ class RoundRobin(FixedFormat):
         counted = (
             meeting
             for meeting in meetings
-            if field.withdrawn.isdisjoint((meeting.pairing.first, meeting.pairing.second))
+            if meeting.pairing.first not in field.withdrawn
+            and meeting.pairing.second not in field.withdrawn
         )
         scores = add_up(field.size, counted)
         tiebreaks = [

@@ -134,7 +134,8 @@ class _Results:
         return matrix
 
     def _expected(self, unknowns: Floats) -> Floats:
-        return expit(unknowns[self.south] - unknowns[self.north] + unknowns[-1])
+        gaps: Floats = unknowns[self.south] - unknowns[self.north] + unknowns[-1]
+        return expit(gaps)
 
     def _by_seat(self, values: Floats) -> tuple[Floats, Floats]:
         return _sums(self.south, values, self.size), _sums(self.north, values, self.size)

@@ -20,7 +20,17 @@ DEFAULT_BUDGET = 400
 # A pairing is dropped once this many of its games, and at least half of them, were repeats.
 TOLERATED_REPEATS = 4
 
+# Pairing only neighbours lets lucky winners meet each other, and nothing then pulls them back:
+# in simulation the whole scale stretched by a fifth, and the margins did not show it. So gaps
+# are taken as a little smaller than they look, and doubt about the scale weighs extra.
+_GAP_TRUSTED = 0.8
+_SCALE_WEIGHT = 6.0
+# Only this many of the least known versions are weighed for each choice, to keep it quick.
+_SHORTLIST = 32
+_PRIOR_MARGIN = DEVIATIONS_95 * PRIOR_DEVIATION
+
 Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
 
 
 class Rung(NamedTuple):
@@ -63,26 +73,20 @@ def choose_pairings(
         if first in ladder.index and second in ladder.index:
             ladder.count_on(ladder.index[first], ladder.index[second])
 
-    resting_variance = (resting_margin / DEVIATIONS_95 / ELO_PER_LOGIT) ** 2
     chosen: list[tuple[int, int]] = []
     while len(chosen) < count:
-        # Anyone may serve as the opponent, or a newcomer to a resting ladder would find none.
-        asking = np.flatnonzero((ladder.variances > resting_variance) & (ladder.spent < budget))
-        gains = ladder.gains(asking)
-        # A version that has never played goes first, whatever others would gain.
-        untried = ladder.untried[asking] & gains.any(axis=1)
-        if untried.any():
-            gains[~untried] = 0
-        if not gains.any():
+        asking = ladder.shortlist(budget, resting_margin)
+        if not len(asking):
             break
-        row, opponent = divmod(int(gains.argmax()), len(rungs))
+        # Anyone may serve as the opponent, or a newcomer to a resting ladder would find none.
+        row, opponent = divmod(int(ladder.gains(asking).argmax()), len(rungs))
         chosen.append((ladder.versions[asking[row]], ladder.versions[opponent]))
         ladder.count_on(asking[row], opponent)
     return chosen
 
 
 class _Ladder:
-    """What is known of the rungs, in log-odds, as it will be once the chosen pairs are played."""
+    """What will be known of the rungs once the chosen pairs are played. Strength is in log-odds."""
 
     def __init__(
         self,
@@ -93,50 +97,80 @@ class _Ladder:
         self.games_per_match = games_per_match
         self.versions = [rung.version for rung in rungs]
         self.index = {version: index for index, version in enumerate(self.versions)}
-        middle = median([rung.elo for rung in rungs if rung.elo is not None] or [PRIOR_MEAN])
-        elos = [middle if rung.elo is None else rung.elo for rung in rungs]
-        deviations = [
-            PRIOR_DEVIATION if rung.margin is None else rung.margin / DEVIATIONS_95
-            for rung in rungs
-        ]
-        self.strengths = np.array(elos) / ELO_PER_LOGIT
-        self.variances = (np.array(deviations) / ELO_PER_LOGIT) ** 2
         self.spent = np.array([rung.games for rung in rungs])
         self.untried = np.array([rung.elo is None and not rung.games for rung in rungs])
+        self.margins = np.array(
+            [_PRIOR_MARGIN if rung.margin is None else rung.margin for rung in rungs], dtype=float
+        )
+        middle = median([rung.elo for rung in rungs if rung.elo is not None] or [PRIOR_MEAN])
+        elos = np.array([middle if rung.elo is None else rung.elo for rung in rungs])
+        self.strengths = (elos - elos.mean()) / ELO_PER_LOGIT
 
-        played, repeats = np.zeros((2, len(rungs), len(rungs)))
-        for first, second, games, repeated in encounters:
-            if first in self.index and second in self.index:
-                played[self.index[first], self.index[second]] += games
-                repeats[self.index[first], self.index[second]] += repeated
-        self.played, repeats = played + played.T, repeats + repeats.T
-        self.allowed = (repeats < TOLERATED_REPEATS) | (2 * repeats < self.played)
+        played, repeats = self._add_up(encounters)
+        self.allowed = (repeats < TOLERATED_REPEATS) | (2 * repeats < played)
         np.fill_diagonal(self.allowed, False)
+        self.covariance = self._covariance(played - repeats)
 
-    def gains(self, asking: NDArray[np.intp]) -> Floats:
-        """The variance that one match would remove, for each asking rung against each rung."""
-        own, other = self._variance_removed(asking)
-        gains: Floats = (own + other) * self.allowed[asking]
-        return gains
+    def shortlist(self, budget: int, resting_margin: float) -> Indices:
+        """The rungs that ask for games, least known first; only untried ones while any is left."""
+        asks = (self.margins > resting_margin) & (self.spent < budget) & self.allowed.any(axis=1)
+        if (asks & self.untried).any():
+            asks &= self.untried
+        asking = np.flatnonzero(asks)
+        return asking[np.argsort(-self.margins[asking], kind="stable")[:_SHORTLIST]]
+
+    def gains(self, asking: Indices) -> Floats:
+        """The variance that a match would take from all ratings, for each asker and opponent."""
+        covariance = self.covariance
+        # A result moves every rating by the difference of the two players' covariance rows.
+        lengths = np.einsum("ij,ij->i", covariance, covariance)
+        moved = lengths[asking, None] + lengths - 2 * covariance[asking] @ covariance
+        stretch = covariance @ self.strengths / (np.linalg.norm(self.strengths) or 1)
+        moved += _SCALE_WEIGHT * (stretch[asking, None] - stretch) ** 2
+        return np.where(self.allowed[asking], moved * self._trust(asking), -np.inf)
 
     def count_on(self, first: int, second: int) -> None:
-        own, other = self._variance_removed(np.array([first]))
-        self.variances[first] -= own[0, second]
-        self.variances[second] -= other[0, second]
+        """A Kalman step. How much a match tells does not depend on who wins it."""
+        moved = self.covariance[first] - self.covariance[second]
+        before = self.covariance.diagonal().copy()
+        self.covariance -= np.outer(moved, moved * self._trust(np.array([first]))[0, second])
+        self.margins *= np.sqrt(self.covariance.diagonal() / before)
         self.spent[[first, second]] += self.games_per_match
-        self.played[[first, second], [second, first]] += self.games_per_match
         self.untried[[first, second]] = False
 
-    def _variance_removed(self, asking: NDArray[np.intp]) -> tuple[Floats, Floats]:
-        """A Kalman step on the gap between two strengths: what each side's variance loses."""
-        own, other = self.variances[asking, None], self.variances[None, :]
-        doubt = own + other
-        # A game tells p(1 - p), here averaged over the doubt in the gap.
+    def _trust(self, asking: Indices) -> Floats:
+        """One over the variance of a match's verdict on the gap, with the doubt in that gap."""
+        variances = self.covariance.diagonal()
+        doubt = variances[asking, None] + variances - 2 * self.covariance[asking]
+        gaps = _GAP_TRUSTED * (self.strengths[asking, None] - self.strengths)
+        # The usual closed form for a logistic curve averaged over a normal doubt.
         blur = 1 / np.sqrt(1 + np.pi / 8 * doubt)
-        gaps = self.strengths[asking, None] - self.strengths[None, :]
-        per_game = blur * (1 - np.tanh(blur * gaps / 2) ** 2) / 4
-        # Two versions that have met often err together, and one more match shows little of that.
-        unshared = 1 / (1 + self.played[asking] * per_game * doubt)
-        told = self.games_per_match * per_game
-        share = unshared**2 * told / (1 + told * doubt * unshared)
-        return share * own**2, share * other**2
+        told = self.games_per_match * blur * _information(blur * gaps)
+        trust: Floats = told / (1 + told * doubt)
+        return trust
+
+    def _add_up(self, encounters: Iterable[tuple[int, int, int, int]]) -> tuple[Floats, Floats]:
+        played, repeats = np.zeros((2, len(self.versions), len(self.versions)))
+        for first, second, games, repeated in encounters:
+            if first != second and first in self.index and second in self.index:
+                played[self.index[first], self.index[second]] += games
+                repeats[self.index[first], self.index[second]] += repeated
+        return played + played.T, repeats + repeats.T
+
+    def _covariance(self, games: Floats) -> Floats:
+        """Of the strengths less their mean, rebuilt from the games that the rungs have shared."""
+        links = games * _information(self.strengths[:, None] - self.strengths)
+        shared = links.sum(axis=1)
+        # A margin smaller than those games explain was earned against versions now retired.
+        known = (DEVIATIONS_95 * ELO_PER_LOGIT / self.margins) ** 2
+        own = np.maximum(known, shared + (ELO_PER_LOGIT / PRIOR_DEVIATION) ** 2)
+        covariance = np.linalg.inv(np.diag(own) - links)
+        means = covariance.mean(axis=1)
+        centred: Floats = covariance - means - means[:, None] + means.mean()
+        return centred
+
+
+def _information(gaps: Floats) -> Floats:
+    """What one game tells of a gap: p(1 - p), where p is the expected score."""
+    information: Floats = (1 - np.tanh(gaps / 2) ** 2) / 4
+    return information
