@@ -1,7 +1,11 @@
 """The limits on games and matches. Those on programs are in `aloka_sandbox.limits`."""
 
+import os
+
 from aloka_engines.time_control import TimeControl
 from aloka_sandbox.limits import read_limit
+
+DEFAULT_TIME_CONTROL = "100ms"
 
 
 def max_comment_chars() -> int:
@@ -19,3 +23,15 @@ def parse_time_control(text: str) -> TimeControl:
         max_move_seconds=read_limit("move_seconds", 60),
         max_bank_minutes=read_limit("bank_minutes", 30),
     )
+
+
+def stored_time_control(text: str) -> TimeControl:
+    """Past no limit: it was checked when it was stored, and the limits may have changed since."""
+    return TimeControl.parse(text, max_move_seconds=10**13, max_bank_minutes=10**13)
+
+
+def trial_time_control() -> TimeControl:
+    try:
+        return parse_time_control(os.environ.get("ALOKA_TRIAL_TIME") or DEFAULT_TIME_CONTROL)
+    except ValueError as error:
+        raise ValueError(f"ALOKA_TRIAL_TIME: {error}") from error

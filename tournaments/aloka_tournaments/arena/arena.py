@@ -1,0 +1,133 @@
+"""Builds bots and plays them, in one sandbox."""
+
+import time
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import aloka_engines
+from aloka_engines import get_ruleset
+from aloka_engines.dialects import get_dialect
+from aloka_engines.referee.game import Reply, ask_move
+from aloka_engines.referee.pairs import choose_opening_plies, plan_pair
+from aloka_engines.time_control import TimeControl
+from aloka_sandbox.building import Builder, package_mount
+from aloka_sandbox.errors import BuildError, SandboxFaultError
+from aloka_sandbox.interface import Sandbox
+from aloka_sandbox.limits import Limits
+from aloka_sandbox.sandboxes import choose_sandbox
+from aloka_sandbox.uploads import Upload
+from aloka_tournaments.arena.cores import borrow_core, could_give_way, hold_core
+from aloka_tournaments.arena.limits import max_comment_chars, trial_time_control
+from aloka_tournaments.arena.player import Contestant, SandboxedPlayer
+from aloka_tournaments.arena.sources import load_bot
+from aloka_tournaments.arena.table import OnMove, PlayedGame, Table
+from aloka_tournaments.arena.trial import Examiner, Trial
+from aloka_tournaments.folders import data_folder
+
+__all__ = ["Arena", "Contestant", "MatchSettings", "PlayedGame", "Trial"]
+
+_TURN_ON_A_CORE_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class MatchSettings:
+    ruleset: str
+    time_control: TimeControl
+    seed: int
+    opening_plies: int | None = None
+    """None for what suits the ruleset and the dialects."""
+    fresh: bool = False
+
+
+class Arena:
+    """Any method may raise `SandboxFaultError`, by which no bot loses anything."""
+
+    def __init__(self, sandbox: Sandbox, builds_folder: Path, limits: Limits) -> None:
+        self.sandbox = sandbox
+        self.limits = limits
+        engines = package_mount(Path(aloka_engines.__file__).parent)
+        self.builder = Builder(sandbox, builds_folder, limits, [engines])
+
+    @classmethod
+    def open(cls, sandbox: str | None = None) -> Self:
+        """The arena that the settings describe. `sandbox` names one in place of theirs."""
+        folder = data_folder()
+        limits = Limits.from_environment()
+        return cls(choose_sandbox(sandbox, hidden=[folder]), folder / "builds", limits)
+
+    def prepare(self, name: str, upload: Upload, ruleset: str) -> Contestant:
+        """Raises `UploadRefusedError`, or `BuildError` with the build's log."""
+        get_ruleset(ruleset)
+        program = self.builder.build(upload)
+        dialect = program.plan.dialect or "aloka"
+        try:
+            get_dialect(dialect, ruleset)
+        except ValueError as error:
+            raise BuildError(str(error)) from error
+        return Contestant(name, program, dialect)
+
+    def trial(
+        self, contestant: Contestant, ruleset: str, time_control: TimeControl | None = None
+    ) -> Trial:
+        """Fails on a forfeit only. Tries the other dialects on a bot that it cannot talk to."""
+        try:
+            opponent = self.prepare(*load_bot("house:random", self.limits), ruleset)
+        except BuildError as error:
+            raise SandboxFaultError(f"Cannot build the trial's opponent. {error}") from error
+        examiner = Examiner(
+            self.sandbox, self.limits, opponent, time_control or trial_time_control()
+        )
+        with hold_core():
+            return examiner.examine(contestant, ruleset)
+
+    def play(
+        self,
+        first: Contestant,
+        second: Contestant,
+        settings: MatchSettings,
+        pairs: Iterable[int],
+        on_move: OnMove | None = None,
+    ) -> Generator[tuple[PlayedGame, PlayedGame], None, None]:
+        """Play the pairs of these numbers, taking each only when the one before has been used.
+
+        Holds a core and two processes until it is exhausted or closed, by the same thread.
+        """
+        ruleset, dialects = settings.ruleset, (first.dialect, second.dialect)
+        plies = choose_opening_plies(ruleset, dialects, settings.opening_plies)
+        table = Table(self._player(first), self._player(second), fresh=settings.fresh)
+        waiting = iter(pairs)
+        for opening_pair in waiting:
+            # Processes stay on the core where they began, so they end when it is given up.
+            with hold_core(), closing(table):
+                turn_ends = time.monotonic() + _TURN_ON_A_CORE_SECONDS
+                for pair in chain([opening_pair], waiting):
+                    one, other = plan_pair(
+                        ruleset, settings.time_control, settings.seed, pair, plies
+                    )
+                    games = table.play(one, on_move), table.play(other, on_move)
+                    table.pause()
+                    yield games
+                    if time.monotonic() > turn_ends and could_give_way():
+                        break
+
+    def reply(
+        self,
+        contestant: Contestant,
+        ruleset: str,
+        moves: Sequence[str],
+        time_control: TimeControl,
+        seed: int,
+    ) -> Reply:
+        """One move from a new process. Raises `Forfeit`, or `ValueError` for bad `moves`."""
+        side = self._player(contestant).side
+        with borrow_core():
+            return ask_move(
+                side, ruleset, moves, time_control, seed, max_comment_chars=max_comment_chars()
+            )
+
+    def _player(self, contestant: Contestant) -> SandboxedPlayer:
+        return SandboxedPlayer(contestant, self.sandbox, self.limits)

@@ -1,0 +1,82 @@
+"""The words of a trial's log: what happened, and what the bot's owner should change."""
+
+from collections.abc import Iterator, Sequence
+
+from aloka_engines.records import GameRecord
+from aloka_engines.rulesets.state import SEAT_NAMES
+from aloka_sandbox.languages.language import Language
+from aloka_tournaments.arena.table import PlayedGame
+
+PASSED = "The bot passed its trial."
+FAILED = "The bot failed its trial. `aloka check` plays the same games on your own machine."
+REFUSED_PROCESS = (
+    "The bot tried to start another process, and that was refused: a bot is one process. It may "
+    "use threads, and the time of them all is charged."
+)
+ONE_GAME_ONLY = (
+    "After its first game the bot exited, or printed something, instead of waiting for the next. "
+    "It loses nothing by that, but has to be started again for every game."
+)
+
+_INPUT_LINES = 6
+
+
+def other_dialect(spoken: str, expected: str) -> str:
+    return (
+        f"The bot did not answer in the dialect {expected}, but does in {spoken}, so that is used. "
+        f'To name it yourself, put dialect = "{spoken}" in aloka.toml, or pass --dialect {spoken}.'
+    )
+
+
+def wrong_ruleset(spoken: str, rulesets: Sequence[str], asked: str) -> str:
+    return (
+        f"The bot speaks the dialect {spoken}, which cannot play {asked}. "
+        f"Choose the ruleset {' or '.join(rulesets)} for it."
+    )
+
+
+def report(games: Sequence[PlayedGame], language: Language) -> Iterator[str]:
+    """The paragraphs about these games, in which the first player is the one on trial."""
+    for number, game in enumerate(games, 1):
+        record, seat = game.record, game.first_seat
+        opponent = record.north if seat == "S" else record.south
+        heading = (
+            f"Trial game {number}, as {SEAT_NAMES[seat]} against {opponent} "
+            f"at {record.time_control}:"
+        )
+        if game.first_forfeited:
+            yield f"{heading} forfeit ({record.reason}).\n{_explain(record, language)}"
+            last_lines = game.inputs[seat].splitlines()[-_INPUT_LINES:]
+            yield "\n".join(["The end of its input:", *last_lines])
+        else:
+            yield f"{heading} {_outcome(game)}"
+        if log := game.logs[seat].rstrip():
+            yield f"Its standard error:\n{log}"
+
+
+def _explain(record: GameRecord, language: Language) -> str:
+    sentences = [record.detail.removesuffix(".") + "."]
+    if "on standard error" in record.detail:
+        sentences.append(language.stderr_hint)
+    elif record.reason == "timeout" and " ms of " in record.detail:
+        sentences.append(
+            "All its threads are charged, for everything since its last answer. Stop thinking "
+            "well before the limit."
+        )
+    return " ".join(sentences)
+
+
+def _outcome(game: PlayedGame) -> str:
+    record = game.record
+    own, other = record.scores if game.first_is_south else record.scores[::-1]
+    verb = {1: "won", 0.5: "drew", 0: "lost"}[game.first_points]
+    if record.reason == "resign" and verb == "lost":
+        verb = "resigned at"
+    movers = (state.to_move for state in record.states())
+    times = [
+        ms for ms, mover in zip(record.times_ms, movers, strict=False) if mover == game.first_seat
+    ]
+    return (
+        f"{verb} {own}–{other} after {len(record.moves)} moves. "
+        f"Its slowest move took {max(times, default=0):.1f} ms."
+    )

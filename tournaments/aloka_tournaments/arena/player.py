@@ -1,0 +1,113 @@
+"""A built bot, and the sandboxed process through which the referee talks to it."""
+
+from dataclasses import dataclass
+
+from aloka_engines.referee.game import Side
+from aloka_engines.referee.player import Forfeit
+from aloka_sandbox.building import Program
+from aloka_sandbox.errors import Cause, ProgramError
+from aloka_sandbox.interface import Process, Sandbox
+from aloka_sandbox.languages import LANGUAGES
+from aloka_sandbox.languages.language import Language
+from aloka_sandbox.limits import Limits
+
+_ADVICE: dict[Cause, str] = {
+    "silent": "Output that is not flushed never leaves the bot. {flush_hint}",
+    "unfinished-line": "Every answer ends with a newline. {flush_hint}",
+    "static-data": "Make those arrays smaller.",
+    "instruction": "Check any `#pragma GCC target`, and that every function returns its value.",
+}
+
+
+@dataclass(frozen=True)
+class Contestant:
+    name: str
+    program: Program
+    dialect: str
+
+    @property
+    def language(self) -> Language:
+        return LANGUAGES[self.program.plan.language]
+
+
+class SandboxedPlayer:
+    """The referee's `Player`. It keeps the input and the log of the game in hand."""
+
+    def __init__(
+        self, contestant: Contestant, sandbox: Sandbox, limits: Limits, *, fatal_forks: bool = False
+    ) -> None:
+        self._contestant = contestant
+        self._sandbox = sandbox
+        self._limits = limits
+        self._fatal_forks = fatal_forks
+        self._process: Process | None = None
+        self._input: list[bytes] = []
+        self._log = ""
+        self._reused = False
+        self.side = Side(contestant.name, self, contestant.dialect)
+        self.rival: SandboxedPlayer | None = None
+        self.tried_to_fork = False
+
+    @property
+    def failed_at_once(self) -> bool:
+        """Whether its process was ended over the game's very first request."""
+        return self._process is None and sum(map(bool, self._input)) == 1
+
+    @property
+    def was_spent(self) -> bool:
+        """Whether a process from an earlier game could not begin this one.
+
+        Which games share a process is our choice. So a bot that leaves or speaks once a game is
+        over does not lose the next for it, but is greeted again in a new process.
+        """
+        return self._reused and self.failed_at_once
+
+    def send(self, data: bytes) -> None:
+        self._input.append(data)
+        (self._process or self._start()).send(data)
+
+    def ask(self, data: bytes, limit_ms: float) -> tuple[bytes, float]:
+        self._input.append(data)
+        try:
+            return (self._process or self._start()).ask(data, limit_ms)
+        except ProgramError as error:
+            self.tried_to_fork |= error.cause == "process"
+            raise self._forfeit(error) from None
+
+    def restart(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.close()
+            self._log += process.take_log()
+
+    def pause(self) -> None:
+        if self._process:
+            self._process.pause()
+
+    def begin_game(self) -> None:
+        self._input = []
+        self._reused = self._process is not None
+
+    def exact_input(self) -> str:
+        return b"".join(self._input).decode()
+
+    def take_log(self) -> str:
+        log, self._log = self._log, ""
+        return log + self._process.take_log() if self._process else log
+
+    def _start(self) -> Process:
+        command = self._contestant.program.command
+        process = self._sandbox.start(command, self._limits, fatal_forks=self._fatal_forks)
+        self._process = process
+        if self.rival and (other := self.rival._process):
+            process.rival, other.rival = other, process
+        return process
+
+    def _forfeit(self, error: ProgramError) -> Forfeit:
+        advice = _ADVICE.get(error.cause, "") if error.cause else ""
+        return Forfeit(
+            "illegal" if error.kind == "overlong" else error.kind,
+            error.detail,
+            error.charged_ms,
+            advice.format(flush_hint=self._contestant.language.flush_hint),
+        )
