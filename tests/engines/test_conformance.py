@@ -134,4 +134,5 @@ def test_an_unknown_ruleset_is_refused_with_the_known_ones():
 def test_bots_import_no_heavy_module_with_the_rules():
     code = "import sys; old = {*sys.modules}; import aloka_engines; print(*{*sys.modules} - old)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name.split(".")[0] for name in loaded} <= {"aloka_engines", "__future__"}
+    light = {"aloka_engines", "__future__", "struct", "_struct"}
+    assert {name.split(".")[0] for name in loaded} <= light

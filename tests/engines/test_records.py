@@ -158,6 +158,7 @@ def test_a_zip_may_hold_clutter():
         ('[Ruleset "mweso"] F', "only Oware games"),
         (" \n", "holds no game"),
         ('{"ruleset": "awale", "moves": []}\n{"ruleset": ', "Line 2, column 13 is not valid JSON"),
+        ('// mine\n{"moves": []}', "Line 1, column 1 is not valid JSON"),
         ('{"moves": []}', "Game 1: The record has no 'ruleset'"),
         ('{"ruleset": "awale", "moves": ["F", "F"]}', "Game 1: On move 2, 'F' is illegal"),
         ('{"ruleset": "awale", "moves": [1]}', "'moves' must be a list of texts"),

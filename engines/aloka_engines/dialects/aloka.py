@@ -18,7 +18,7 @@ _SET_UP = re.compile(r"(\d{1,3}(?:\s*,\s*\d{1,3})+)(?:\s+(.*))?", re.ASCII | re.
 
 # Most replies are a bare move, and are understood with one look-up.
 _BARE_REPLIES = {
-    seat: {(move + end).encode(): move for move in spellings.values() for end in ("", "\n")}
+    seat: {move.encode(): move for move in spellings.values()}
     for seat, spellings in SPELLINGS.items()
 }
 

@@ -4,7 +4,6 @@ import codecs
 import io
 import re
 import zipfile
-import zlib
 from pathlib import PurePosixPath
 
 from aloka_engines.records.json_lines import read_json
@@ -14,8 +13,10 @@ from aloka_engines.rulesets import get_ruleset
 
 _MAX_UNPACKED_MB = 1024
 _SUFFIXES = (".ogn", ".jsonl", ".json")
-# OGN can start with a bracket or a brace too, but not like this.
-_JSON = re.compile(r'\s*(\[\s*[{\]]|\{\s*"[^"\n]*"\s*:|\{\s*"[^}]*\Z)')
+# OGN has brackets and braces too, but not like these. The second finds JSON with a damaged
+# start, so that the error speaks of the right format.
+_JSON_START = re.compile(r'\s*(\[\s*[{\]]|\{\s*"[^"\n]*"\s*:)')
+_JSON_KEY = re.compile(r'"(ruleset|moves)"\s*:')
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -43,7 +44,14 @@ def _read_text(data: bytes, ruleset: str | None) -> list[GameRecord]:
     text = _decode(data).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
     if "\0" in text:
         raise ValueError("The file is not text. It should be JSON Lines, OGN or a zip of OGN.")
-    return read_json(text, ruleset) if _JSON.match(text) else read_ogn(text, ruleset)
+    if _JSON_START.match(text):
+        return read_json(text, ruleset)
+    try:
+        return read_ogn(text, ruleset)
+    except ValueError:
+        if not _JSON_KEY.search(text):
+            raise
+    return read_json(text, ruleset)
 
 
 def _decode(data: bytes) -> str:
@@ -74,7 +82,7 @@ def _unzip(data: bytes) -> list[tuple[str, bytes]]:
             members = [member for member in archive.infolist() if _holds_games(member.filename)]
             if sum(member.file_size for member in members) <= _MAX_UNPACKED_MB * 2**20:
                 return [(member.filename, archive.read(member)) for member in members]
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+    except Exception as error:  # Each decompressor has errors of its own.
         raise ValueError("The zip is damaged, or locked with a password.") from error
     raise ValueError(f"The zip unpacks to over {_MAX_UNPACKED_MB} MB. Read its files one by one.")
 

@@ -32,7 +32,7 @@ class Player(Protocol):
         """Queue input that needs no answer."""
 
     def ask(self, data: bytes, limit_ms: float) -> tuple[bytes, float]:
-        """Send `data`, which may be empty. Return the next line and the time charged for it.
+        """Send `data`, which may be empty. Return the next line, stripped, and the time charged.
 
         Raises `Forfeit`.
         """

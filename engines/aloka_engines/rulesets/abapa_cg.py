@@ -1,6 +1,6 @@
 """CodinGame's Oware Abapa: 25 seeds or 200 plies end it, and repetition does not."""
 
-from aloka_engines.rulesets.oware_board import OwareState
+from aloka_engines.rulesets.oware_board import MAJORITY, STORES, OwareState
 
 MAX_PLIES = 200
 
@@ -9,7 +9,7 @@ class AbapaCgState(OwareState):
     __slots__ = ()
 
     def _find_ending(self) -> str | None:
-        if self._has_majority():
+        if self._board + MAJORITY & STORES:
             return "majority"
         if self.ply >= MAX_PLIES:
             return "ply-limit"

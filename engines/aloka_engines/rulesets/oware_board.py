@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from struct import Struct
 
 from aloka_engines.rulesets.packing import (
     moves_by_top_bits,
@@ -23,7 +24,14 @@ from aloka_engines.rulesets.state import (
 SEEDS = 48
 _NAMES = "ABCDEFabcdef"
 _PIT = {name: pit for pit, name in enumerate(_NAMES)}
-_POSITION = "%d-" * 14
+
+# A position is written for every ply, and looking up two counts at a time is the quickest way.
+_unpack_pairs = Struct("<7H").unpack
+_PAIR_TEXT = {
+    first | second << 8: f"{first}-{second}-"
+    for first in range(SEEDS + 1)
+    for second in range(SEEDS + 1 - first)
+}
 
 # Bytes 0 to 11 of a board are the pits; 12 and 13 are South's and North's stores.
 _ROW = (1 << 48) - 1
@@ -51,8 +59,9 @@ _REACHES_OPPONENT = threshold([6, 5, 4, 3, 2, 1])
 _SOUTH_MOVES = moves_by_top_bits(_NAMES[:6])
 _NORTH_MOVES = moves_by_top_bits(_NAMES[6:])
 
-_MAJORITY = threshold([25, 25])
-_STORE_TOP_BITS = top_bits(2)
+# `board + MAJORITY & STORES` is not zero once a store holds 25 seeds.
+MAJORITY = threshold([25, 25]) << 96
+STORES = top_bits(2) << 96
 
 
 class OwareState(State):
@@ -96,9 +105,6 @@ class OwareState(State):
     def _heir(self, pit: int) -> str | None:
         """Who takes the seeds left in this pit now that the game is over."""
 
-    def _has_majority(self) -> int:
-        return (self._board >> 96) + _MAJORITY & _STORE_TOP_BITS
-
     def _finish(self) -> None:
         for pit, seeds in enumerate(self.pits):
             if seeds and (heir := self._heir(pit)):
@@ -120,7 +126,9 @@ class OwareState(State):
 
     @property
     def position(self) -> str:
-        return _POSITION % tuple(self._board.to_bytes(14, "little")) + self.to_move
+        a, b, c, d, e, f, stores = _unpack_pairs(self._board.to_bytes(14, "little"))
+        text = _PAIR_TEXT
+        return f"{text[a]}{text[b]}{text[c]}{text[d]}{text[e]}{text[f]}{text[stores]}{self.to_move}"
 
     @property
     def pits(self) -> tuple[int, ...]:
@@ -143,7 +151,7 @@ class OwareState(State):
             captured = self._capture(board, last_shift)
             if captured & _ROW_OF[opponent]:  # A move that would take everything takes nothing.
                 return type(self)(captured, opponent, self.ply + 1, (), ())
-        seen = (*self._seen, before)
+        seen = self._seen + (before,)  # noqa: RUF005 (unpacking would build a list first)
         return type(self)(board, opponent, self.ply + 1, self._seen_by_opponent, seen)
 
     def _capture(self, board: int, last_shift: int) -> int:
