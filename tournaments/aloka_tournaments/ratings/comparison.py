@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from aloka_tournaments.ratings.scale import DEVIATIONS_95, elo_gap, expected_score
 
@@ -24,6 +24,14 @@ _UNSEEN = 0.001
 _EDGE = 0.001
 
 
+class SeenGames(Protocol):
+    """A set of (seat, identity). A very long match can bring one of a fixed size."""
+
+    def __contains__(self, game: tuple[int, Hashable], /) -> bool: ...
+
+    def add(self, game: tuple[int, Hashable], /) -> None: ...
+
+
 class PairCounter:
     """Counts a match's pairs so that an identical game counts once.
 
@@ -31,10 +39,10 @@ class PairCounter:
     two are counted as a pair.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, seen: SeenGames | None = None) -> None:
         self.counts = [0] * 5
         self.repeats = 0
-        self._seen: set[tuple[int, Hashable]] = set()
+        self._seen: SeenGames = set() if seen is None else seen
         self._unpaired: tuple[deque[float], deque[float]] = (deque(), deque())
 
     def add(self, as_south: tuple[Hashable, float], as_north: tuple[Hashable, float]) -> None:

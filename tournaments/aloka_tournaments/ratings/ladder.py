@@ -99,9 +99,7 @@ class _Ladder:
         self.index = {version: index for index, version in enumerate(self.versions)}
         self.spent = np.array([rung.games for rung in rungs])
         self.untried = np.array([rung.elo is None and not rung.games for rung in rungs])
-        self.margins = np.array(
-            [_PRIOR_MARGIN if rung.margin is None else rung.margin for rung in rungs], dtype=float
-        )
+        self.margins = np.array([rung.margin or _PRIOR_MARGIN for rung in rungs], dtype=float)
         middle = median([rung.elo for rung in rungs if rung.elo is not None] or [PRIOR_MEAN])
         elos = np.array([middle if rung.elo is None else rung.elo for rung in rungs])
         self.strengths = (elos - elos.mean()) / ELO_PER_LOGIT
