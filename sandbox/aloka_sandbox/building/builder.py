@@ -24,6 +24,8 @@ from aloka_sandbox.uploads.refusals import quote
 
 _SELF_TEST_LINE = b"aloka"
 _SELF_TEST_MS = 5000
+_MOST_ARGUMENTS = 8000
+_LONGEST_COMMAND = 250_000
 
 
 @dataclass(frozen=True)
@@ -122,12 +124,14 @@ class Builder:
 
         heading = " ".join([language.title, tool.version, *language.flags])
         log = [heading, f"Entry file: {quote(plan.entry)}", *contents.notes]
-        for step in recipe.steps:
-            command = command_for(tool.toolchain, step, folder, recipe.environment)
+        if len(recipe.build) > _MOST_ARGUMENTS or sum(map(len, recipe.build)) > _LONGEST_COMMAND:
+            raise BuildError("The sources lie in too many folders to be given to one compiler.")
+        if recipe.build:
+            command = command_for(tool.toolchain, recipe.build, folder, recipe.environment)
             done = self.sandbox.run(command, self.limits)
             log += filter(None, [printable(done.output)])
             if done.exit_code != 0 or done.exceeded:
-                check_disk(self._cache.folder, done)
+                check_disk(self._cache.folder)
                 raise BuildError("\n".join([*log, explain(done, language, self.limits)]))
         return {
             "plan": asdict(plan),

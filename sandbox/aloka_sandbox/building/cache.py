@@ -48,11 +48,10 @@ class Cache:
 
     @contextmanager
     def workspace(self) -> Iterator[Path]:
-        """An empty folder, which is removed unless it is stored."""
+        """An empty, private folder, which is removed unless it is stored."""
         (self.folder / _WORK).mkdir(parents=True, exist_ok=True)
         folder = Path(tempfile.mkdtemp(dir=self.folder / _WORK))
         try:
-            folder.chmod(0o755)
             yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)

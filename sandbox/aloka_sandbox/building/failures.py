@@ -11,8 +11,6 @@ from aloka_sandbox.interface import Completed
 from aloka_sandbox.languages.language import Language
 from aloka_sandbox.limits import MB, Limits
 
-_OUT_OF_SPACE = re.compile(r"No space left on device|Disk quota exceeded")
-_NEARLY_FULL_BYTES = 512 * MB
 _FULL_BYTES = 1 * MB
 _FULL_INODES = 16
 
@@ -25,16 +23,13 @@ def disk_faults(folder: Path) -> Iterator[None]:
         raise _cannot_write(folder, error.strerror or str(error)) from error
 
 
-def check_disk(folder: Path, failed: Completed) -> None:
-    """Raises `SandboxFaultError` if the step may have failed for want of disk space.
-
-    A compiler's words alone prove nothing, since a source can make it say anything. But it
-    deletes its half-written output, so the disk need not be quite full any more.
-    """
+def check_disk(folder: Path) -> None:
+    """On a full disk no failure is the author's, whatever the toolchain said."""
     disk = os.statvfs(folder)
-    floor = _NEARLY_FULL_BYTES if _OUT_OF_SPACE.search(failed.output) else _FULL_BYTES
-    if disk.f_bavail * disk.f_frsize < floor or (disk.f_files and disk.f_favail < _FULL_INODES):
-        raise _cannot_write(folder, "No space left on device")
+    if disk.f_bavail * disk.f_frsize < _FULL_BYTES or (
+        disk.f_files and disk.f_favail < _FULL_INODES
+    ):
+        raise _cannot_write(folder, "the disk is full")
 
 
 def explain(failed: Completed, language: Language, limits: Limits) -> str:
@@ -46,7 +41,10 @@ def explain(failed: Completed, language: Language, limits: Limits) -> str:
             "(ALOKA_MAX_BUILD_MEMORY_MB)."
         )
     if failed.exceeded == "space":
-        return "The build wrote more than it may. Fill large tables when the bot starts instead."
+        return (
+            f"The build passed its limit of {limits.build_space_mb:,} MB of disk space "
+            "(ALOKA_MAX_BUILD_SPACE_MB). Fill large tables when the bot starts instead."
+        )
     advice = (text for sign, text in language.advice.items() if re.search(sign, failed.output))
     return f"The build failed with exit code {failed.exit_code}. {next(advice, '')}".strip()
 

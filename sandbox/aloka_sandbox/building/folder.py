@@ -9,21 +9,13 @@ from aloka_sandbox.languages.language import BUILD_FOLDER, Files
 
 def write_files(folder: Path, files: Files, entry: str) -> None:
     """Only plain files are made, in a new folder, so no write can be led elsewhere."""
-    _make_folder(folder / BUILD_FOLDER)
+    (folder / BUILD_FOLDER).mkdir(parents=True)
     for name, content in files.items():
         path = folder / name
-        _make_folder(path.parent)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-        # Modes are set whatever the umask, since a bot may run as another user.
-        path.chmod(0o755 if name == entry else 0o644)
+    (folder / entry).chmod(0o755)
     _link_data_beside_entry(folder, files, entry)
-
-
-def _make_folder(folder: Path) -> None:
-    if not folder.is_dir():
-        _make_folder(folder.parent)
-        folder.mkdir()
-        folder.chmod(0o755)
 
 
 def _link_data_beside_entry(folder: Path, files: Files, entry: str) -> None:
@@ -35,5 +27,5 @@ def _link_data_beside_entry(folder: Path, files: Files, entry: str) -> None:
     for name in files:
         short = name.removeprefix(f"{home}/")
         if short != name and short.partition("/")[0] not in taken and not language_of(name):
-            _make_folder((folder / short).parent)
+            (folder / short).parent.mkdir(parents=True, exist_ok=True)
             (folder / short).hardlink_to(folder / name)

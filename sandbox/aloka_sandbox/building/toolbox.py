@@ -7,14 +7,13 @@ from pathlib import Path
 
 from aloka_sandbox.building.cache import Cache, digest
 from aloka_sandbox.errors import BuildError, SandboxFaultError
-from aloka_sandbox.interface import SCRATCH_FOLDER, Command, Mount, Sandbox
+from aloka_sandbox.interface import Command, Mount, Sandbox
 from aloka_sandbox.languages.language import Language
 from aloka_sandbox.languages.python import PYTHON
 from aloka_sandbox.languages.python_host import with_packages
-from aloka_sandbox.languages.toolchains import SYSTEM_PATH, Toolchain, version_numbers
+from aloka_sandbox.languages.toolchains import Toolchain, version_numbers
 from aloka_sandbox.limits import Limits
 
-_ENVIRONMENT = {"PATH": SYSTEM_PATH, "LANG": "C.UTF-8", "HOME": SCRATCH_FOLDER}
 _VERSION = re.compile(r"(?:^|\s)v?(\d+(?:\.\d+)*)(?=[\s+-]|$)")
 
 
@@ -47,7 +46,7 @@ class Tool:
 def command_for(
     toolchain: Toolchain, argv: Sequence[str], folder: Path, environment: Mapping[str, str]
 ) -> Command:
-    variables = {**_ENVIRONMENT, **toolchain.environment, **environment}
+    variables = {**toolchain.environment, **environment}
     return Command(tuple(argv), folder, toolchain.mounts, variables)
 
 
@@ -99,8 +98,7 @@ class Toolbox:
 
     def _ask(self, toolchain: Toolchain, argv: Sequence[str], folder: Path) -> str:
         folder.mkdir()
-        # Through the shell, so that a missing program is an exit code and not a fault.
-        command = command_for(toolchain, ("sh", "-c", 'exec "$@"', "sh", *argv), folder, {})
+        command = command_for(toolchain, argv, folder, {})
         done = self._sandbox.run(command, Limits())
         if done.exceeded:
             raise SandboxFaultError(f"{argv[0]} passed the {done.exceeded} limit just by starting.")

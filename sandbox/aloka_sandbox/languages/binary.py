@@ -35,7 +35,7 @@ def _recipe(project: Project) -> Recipe:
         raise BuildError(f"{project.entry!r} is a library or an object file. Link it as a program.")
     program = f"{BOT_FOLDER}/{project.entry}"
     return Recipe(
-        steps=[["sh", "-c", _CHECK_LIBRARIES, "sh", program, elf.loader]] if elf.loader else [],
+        build=["sh", "-c", _CHECK_LIBRARIES, "sh", program, elf.loader] if elf.loader else [],
         argv=[program],
         environment={"LD_LIBRARY_PATH": f"{BOT_FOLDER}:{BOT_FOLDER}/lib"},
     )

@@ -8,7 +8,6 @@ from aloka_sandbox.languages.scanning import (
     as_arguments,
     base_name,
     code_of,
-    folder_of,
     is_aside,
     sources,
 )
@@ -32,7 +31,7 @@ ADVICE = {
 }
 
 _MAIN = re.compile(r"(?<![\w.>:])main\s{0,80}\([^(){};]{0,200}\)[\w\s>-]{0,80}\{")
-_INCLUDE = re.compile(r'#[ \t]{0,20}include[ \t]{0,20}["<]([^">\n]{1,200})')
+_INCLUDE = re.compile(r'#[ \t]{0,20}include[ \t]{0,20}(["<])([^">\n]{1,200})')
 _READS_INPUT = re.compile(r"\b(?:stdin|cin|scanf|getchar)\b")
 _PARTS = ("bin/*-linux-gnu-*", "lib/gcc", "lib/lib*.so*", "lib64", "libexec/gcc", "include")
 
@@ -58,7 +57,8 @@ def recipe(project: Project, flags: tuple[str, ...], suffixes: tuple[str, ...]) 
     used = [path for path in texts if path not in others]
     if not is_aside(project.entry):
         used = [path for path in used if not is_aside(path)]
-    included = {base_name(name) for path in used for name in _INCLUDE.findall(texts[path])}
+    includes = {include for path in used for include in _INCLUDE.findall(texts[path])}
+    included = {base_name(name) for _, name in includes}
     helpers = [
         path
         for path in used
@@ -68,12 +68,22 @@ def recipe(project: Project, flags: tuple[str, ...], suffixes: tuple[str, ...]) 
     ]
 
     step = [project.toolchain.program, "-pipe", "-fmax-errors=20", "-o", EXECUTABLE]
-    headers = [path for path in used if path.lower().endswith(HEADER_SUFFIXES)]
-    folders = {".", *map(folder_of, headers), *(folder_of(folder_of(path)) for path in headers)}
-    for folder in as_arguments(sorted(folders)):
-        # Not -I, by which an author's time.h would replace the system's.
-        step += ["-iquote", folder, "-idirafter", folder]
+    step += _header_options(used, includes)
     for path in as_arguments([project.entry, *helpers]):
         is_helper_in_c = path.lower().endswith(C_SUFFIXES) and not path.endswith(project.entry)
         step += ["-x", "c" if suffixes == C_SUFFIXES or is_helper_in_c else "c++", path]
-    return Recipe([[*step, *flags]], [EXECUTABLE])
+    return Recipe([*step, *flags], [EXECUTABLE])
+
+
+def _header_options(paths: list[str], includes: set[tuple[str, str]]) -> list[str]:
+    """Where the included files lie. Not with -I, by which an author's time.h would hide libc's."""
+    options: dict[str, str] = {}
+    for path in paths:
+        parts = path.split("/")
+        for cut in range(len(parts)):
+            folder, name = "/".join([".", *parts[:cut]]), "/".join(parts[cut:])
+            if ("<", name) in includes:
+                options[folder] = "-idirafter"
+            elif ('"', name) in includes:
+                options.setdefault(folder, "-iquote")
+    return [word for folder in sorted(options) for word in (options[folder], folder)]

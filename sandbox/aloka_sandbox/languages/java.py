@@ -1,11 +1,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
 
 from aloka_sandbox.errors import BuildError
-from aloka_sandbox.interface import Mount
 from aloka_sandbox.languages.java_sources import outline
 from aloka_sandbox.languages.language import (
     BUILD_FOLDER,
@@ -43,15 +40,8 @@ _HEAP_SHARE = 0.8
 
 def _locate() -> Iterator[Toolchain]:
     for javac in find_programs("javac", *_FOLDERS):
-        home = javac.parent.parent
-        if not (home / "lib" / "modules").is_file():
-            continue
-        toolchain = installed_at(javac, "java", ("bin/java", "conf", "lib", "release"))
-        # Distributions move a JDK's settings to a folder of its own in /etc, and link to them.
-        linked = [(home / name).resolve() for name in ("lib/jvm.cfg", "conf/logging.properties")]
-        settings = {Path(*path.parts[:3]) for path in linked if path.is_relative_to("/etc")}
-        mounts = tuple(Mount(folder, str(folder)) for folder in sorted(settings))
-        yield replace(toolchain, mounts=toolchain.mounts + mounts, environment={})
+        if (javac.parent.parent / "lib" / "modules").is_file():
+            yield installed_at(javac, "java", ("bin/java", "conf", "lib", "release"))
 
 
 def _candidates(files: Files) -> Iterator[Candidate]:
@@ -71,7 +61,7 @@ def _recipe(project: Project) -> Recipe:
     java = [project.toolchain.beside("java"), *_FLAGS, *_QUIET, heap, "-Dfile.encoding=UTF-8"]
     if project.entry.lower().endswith(".jar"):
         jar = ["-jar", *as_arguments([project.entry])]
-        return Recipe([[*java, "--dry-run", *jar]], [*java, *jar])
+        return Recipe([*java, "--dry-run", *jar], [*java, *jar])
 
     entry = outline(text_of(project.files[project.entry]))
     if entry.main_class is None:
@@ -82,7 +72,7 @@ def _recipe(project: Project) -> Recipe:
     libraries = ":".join([*_jars(project.files), root, "src/main/resources", "."])
     javac = [project.toolchain.program, *_COMPILER, "-encoding", "UTF-8", "-sourcepath", ""]
     return Recipe(
-        steps=[[*javac, "-cp", f"./{libraries}", "-d", BUILT, *as_arguments(units)]],
+        build=[*javac, "-cp", f"./{libraries}", "-d", BUILT, *as_arguments(units)],
         argv=[*java, "-cp", f"{BUILT}:{libraries}", entry.main_class or stem_of(units[0])],
         added_files=renamed,
     )

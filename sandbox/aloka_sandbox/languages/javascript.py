@@ -81,7 +81,7 @@ def _recipe(project: Project) -> Recipe:
     node, entry = project.toolchain.program, f"{BOT_FOLDER}/{project.entry}"
     heap = f"--max-old-space-size={project.limits.memory_mb}"
     return Recipe(
-        steps=[[node, "--check", entry]],
+        build=[node, "--check", entry],
         argv=[node, heap, "--v8-pool-size=1", "--require", f"{BUILT}/codingame.cjs", entry],
         added_files={**support_file("codingame.cjs"), **_module_type(project)},
     )

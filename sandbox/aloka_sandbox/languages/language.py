@@ -44,7 +44,8 @@ class Project:
 class Recipe:
     """Commands for the sandbox, whose working directory is the bot's folder."""
 
-    steps: Sequence[Sequence[str]]
+    build: Sequence[str]
+    """Empty if there is nothing to build or check."""
     argv: Sequence[str]
     added_files: Files = field(default_factory=dict)
     environment: Mapping[str, str] = field(default_factory=dict)

@@ -45,7 +45,7 @@ def _recipe(project: Project) -> Recipe:
     # A host's site-packages are not the bot's to use, while an image has numpy there.
     python = [project.toolchain.program, "-B", *(["-S"] if project.toolchain.stamp else [])]
     return Recipe(
-        steps=[[*python, f"{BUILT}/compile_bot.py", project.entry]],
+        build=[*python, f"{BUILT}/compile_bot.py", project.entry],
         argv=[*python, f"{BUILT}/launch_bot.py", project.entry],
         added_files=support_file("compile_bot.py") | support_file("launch_bot.py"),
         environment=_ENVIRONMENT,

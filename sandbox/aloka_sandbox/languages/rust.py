@@ -1,5 +1,6 @@
 import posixpath
 import re
+import shlex
 from collections.abc import Iterator
 
 from aloka_sandbox.languages.language import (
@@ -57,7 +58,7 @@ def _recipe(project: Project) -> Recipe:
         rustc += ["--extern", f"{name}={archive}"]
     options = ["--crate-name=main", "-Clinker=gcc", "-Clink-arg=-Wl,-S", "-o", EXECUTABLE]
     steps.append([*rustc, *options, *as_arguments([project.entry])])
-    return Recipe(steps, [EXECUTABLE])
+    return Recipe(["sh", "-c", " && ".join(map(shlex.join, steps))], [EXECUTABLE])
 
 
 RUST = Language(

@@ -12,7 +12,7 @@ from aloka_sandbox.interface import Mount
 
 TOOLCHAINS_FOLDER = "/opt/aloka"
 """Toolchains from outside the system appear here, so a bot never learns where they are kept."""
-SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
+_SYSTEM_FOLDERS = ("/usr/local/bin", "/usr/bin")
 _SHIM_SECONDS = 20
 
 
@@ -29,7 +29,7 @@ class Toolchain:
         return str(PurePosixPath(self.program).with_name(name))
 
 
-def is_system(path: Path) -> bool:
+def _is_system(path: Path) -> bool:
     """Whether every sandbox that uses the host's toolchains shows this path anyway."""
     return path.is_relative_to("/usr") or path.parent == Path("/bin")
 
@@ -41,7 +41,7 @@ def installed_at(program: Path, name: str, parts: Iterable[str] = ()) -> Toolcha
     """
     status = program.stat()
     stamp = f"{program} {status.st_size} {status.st_mtime_ns}"
-    if is_system(program):
+    if _is_system(program):
         return Toolchain(str(program), stamp=stamp)
     prefix, inside = program.parent.parent, f"{TOOLCHAINS_FOLDER}/{name}"
     target = f"{inside}/bin/{program.name}"
@@ -74,7 +74,7 @@ def find_programs(name: str, *folders: str, ask_shim: tuple[str, ...] = ()) -> I
 def _programs_called(name: str, folders: Iterable[str]) -> Iterator[Path]:
     if found := shutil.which(name):
         yield Path(found).absolute()
-    for folder in (*folders, *SYSTEM_PATH.split(":")):
+    for folder in (*folders, *_SYSTEM_FOLDERS):
         pattern = os.path.expandvars(os.path.expanduser(folder))  # noqa: PTH111
         if not pattern.startswith("/"):
             continue

@@ -4,7 +4,6 @@
 quadratic time over them. So only the fixed headers are left to it.
 """
 
-import gzip
 import io
 import tarfile
 import zlib
@@ -14,6 +13,7 @@ from functools import partial
 
 from aloka_sandbox.limits import KB, MB, Limits
 from aloka_sandbox.uploads import refusals
+from aloka_sandbox.uploads.gzips import GzipStream
 from aloka_sandbox.uploads.members import CLUTTER_ENTRY_FACTOR, Member, decode_name
 
 _GZIP = b"\x1f\x8b"
@@ -24,15 +24,15 @@ _CLUTTER_SIZE_FACTOR = 3
 """Clutter must be decompressed to be skipped: the unpacked limit times this bounds it."""
 _EXTENDED = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.GNUTYPE_LONGNAME, tarfile.GNUTYPE_LONGLINK)
 
+Stream = GzipStream | io.BytesIO
+
 
 def is_tar(content: bytes) -> bool:
     return content.startswith(_GZIP) or content[257:263] in (b"ustar\0", b"ustar ")
 
 
 def list_tar(content: bytes, limits: Limits) -> list[Member]:
-    stream: io.BufferedIOBase = io.BytesIO(content)
-    if content.startswith(_GZIP):
-        stream = gzip.GzipFile(fileobj=stream)
+    stream = GzipStream(content) if content.startswith(_GZIP) else io.BytesIO(content)
     members: list[Member] = []
     long_name = b""
     with _reporting_damage():
@@ -52,7 +52,7 @@ def list_tar(content: bytes, limits: Limits) -> list[Member]:
     return members
 
 
-def _headers(stream: io.BufferedIOBase, limits: Limits) -> Iterator[tuple[tarfile.TarInfo, int]]:
+def _headers(stream: Stream, limits: Limits) -> Iterator[tuple[tarfile.TarInfo, int]]:
     """Each header and the offset of its data, at which the stream then stands."""
     offset = 0
     for _ in range(2 * limits.files * CLUTTER_ENTRY_FACTOR + 2):
@@ -85,7 +85,7 @@ def _pax_path(records: bytes) -> bytes:
     return b""
 
 
-def _member(name: str, header: tarfile.TarInfo, stream: io.BufferedIOBase, offset: int) -> Member:
+def _member(name: str, header: tarfile.TarInfo, stream: Stream, offset: int) -> Member:
     read = partial(_read, stream, offset, header.size)
     if header.isdir():
         return Member(name, "folder", 0, read)
@@ -94,7 +94,7 @@ def _member(name: str, header: tarfile.TarInfo, stream: io.BufferedIOBase, offse
     return Member(name, "other", 0, read)
 
 
-def _read(stream: io.BufferedIOBase, offset: int, size: int) -> bytes:
+def _read(stream: Stream, offset: int, size: int) -> bytes:
     with _reporting_damage():
         stream.seek(offset)
         data = stream.read(size)

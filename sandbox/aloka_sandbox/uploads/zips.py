@@ -17,7 +17,11 @@ from aloka_sandbox.uploads import refusals
 from aloka_sandbox.uploads.members import CLUTTER_ENTRY_FACTOR, Member, decode_name
 from aloka_sandbox.uploads.refusals import N_, quote
 
-_DIRECTORY_ENTRY = b"PK\x01\x02"
+_ENTRY = struct.Struct("<28xHHH12x")
+_LONGEST_EXTRA = 4096
+_USUAL_EXTRA = 128
+_ZIP64_LOCATOR = b"PK\x06\x07"
+_ZIP64_END_BYTES = 76
 _DIRECTORY_END = b"PK\x05\x06"
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
@@ -40,11 +44,7 @@ def is_zip(content: bytes) -> bool:
 
 
 def list_zip(content: bytes, limits: Limits) -> list[Member]:
-    # zipfile parses the whole directory before it can be asked how long that is.
-    if content.count(_DIRECTORY_ENTRY, _directory_start(content)) > (
-        limits.files * CLUTTER_ENTRY_FACTOR
-    ):
-        raise refusals.too_many_files(limits)
+    _check_directory(_directory(content), limits)
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
     except _DAMAGE as error:
@@ -52,13 +52,30 @@ def list_zip(content: bytes, limits: Limits) -> list[Member]:
     return [_member(archive, info) for info in archive.infolist()]
 
 
-def _directory_start(content: bytes) -> int:
-    """Where counting may begin, so that the entries of jars stored inside do not count."""
+def _directory(content: bytes) -> bytes:
     end = content.rfind(_DIRECTORY_END)
-    is_zip64 = content[end - 20 : end - 16] == b"PK\x06\x07"
-    if is_zip64 or end != len(content) - 22:
-        return 0
-    return max(0, end - int.from_bytes(content[end + 12 : end + 16], "little"))
+    if not 0 <= end <= len(content) - 22:
+        raise refusals.damaged("zip")
+    size = content[end + 12 : end + 16]
+    if end >= _ZIP64_END_BYTES and content.startswith(_ZIP64_LOCATOR, end - 20):
+        end -= _ZIP64_END_BYTES
+        size = content[end + 40 : end + 48]
+    return content[max(0, end - int.from_bytes(size, "little")) : end]
+
+
+def _check_directory(directory: bytes, limits: Limits) -> None:
+    """zipfile parses all of it before it can be asked anything, extra fields in quadratic time."""
+    most_entries = limits.files * CLUTTER_ENTRY_FACTOR
+    entries = offset = extra_bytes = 0
+    while offset + _ENTRY.size <= len(directory):
+        name, extra, comment = _ENTRY.unpack_from(directory, offset)
+        offset += _ENTRY.size + name + extra + comment
+        entries += 1
+        extra_bytes += extra
+        if entries > most_entries:
+            raise refusals.too_many_files(limits)
+        if extra > _LONGEST_EXTRA or extra_bytes > _LONGEST_EXTRA + most_entries * _USUAL_EXTRA:
+            raise refusals.damaged("zip")
 
 
 def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Member:

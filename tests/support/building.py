@@ -1,0 +1,43 @@
+"""Real builds for tests."""
+
+import functools
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import aloka_engines
+from aloka_sandbox.building import Builder, package_mount
+from aloka_sandbox.errors import ProgramError
+from aloka_sandbox.limits import Limits
+from tests.support.parts import need
+from tests.support.sandboxes import working_sandbox
+
+_CACHE = tempfile.TemporaryDirectory(prefix="aloka-test-builds-")
+PATIENCE_MS = 20_000
+
+
+def new_builder(folder, sandbox=None, **limits):
+    engines = package_mount(Path(aloka_engines.__file__).parent)
+    return Builder(sandbox or working_sandbox("bubblewrap"), folder, Limits(**limits), [engines])
+
+
+@functools.cache
+def builder_for(language, sandbox_name="bubblewrap"):
+    builder = _shared_builder(sandbox_name)
+    need(language in builder.toolchains(), f"{language} has no toolchain in {sandbox_name}")
+    return builder
+
+
+@functools.cache
+def _shared_builder(sandbox_name):
+    return new_builder(Path(_CACHE.name), working_sandbox(sandbox_name))
+
+
+def first_answer(builder, upload, line=""):
+    """Builds and starts a bot, and gives the first line that it prints."""
+    command = builder.build(upload).command
+    with closing(builder.sandbox.start(command, builder.limits)) as process:
+        try:
+            return process.ask(f"{line}\n".encode(), PATIENCE_MS)[0].decode()
+        except ProgramError as error:
+            return f"{error.detail}\n{process.take_log()}"
