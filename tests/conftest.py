@@ -1,13 +1,34 @@
 import os
 import tempfile
 
+import pytest
+from django.core.cache import caches
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.cast",
+    "tests.support.sandboxes",
+    "tests.support.servers",
+    "tests.support.site",
+]
+
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
 # Tests must not queue for cores behind a site that runs on the same machine.
 _core_locks = tempfile.TemporaryDirectory(prefix="aloka-test-cores-")
 os.environ["ALOKA_CORE_LOCKS"] = _core_locks.name
+
+
+@pytest.fixture(autouse=True)
+def _empty_caches():
+    """Ids and revisions repeat from test to test."""
+    for cache in caches.all():
+        cache.clear()

@@ -3,7 +3,13 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 urlpatterns = [
-    path("account/", include("allauth.account.urls")),
+    path("account/", include("aloka.accounts.urls")),
+    path("", include("aloka.pages.ratings.urls")),
+    path("", include("aloka.pages.bots.urls")),
+    path("", include("aloka.pages.games.urls")),
+    path("", include("aloka.pages.my_bots.urls")),
     path("language/", set_language, name="set_language"),
+    path("api/v1/", include("aloka.api.urls")),
+    path("", include("aloka.operations.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -1,5 +1,6 @@
 """The `aloka` command. Each command is a function in a module of its own, named in `COMMANDS`."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 import typer
 
-from aloka.cli.errors import CommandError
+from aloka.cli.errors import CommandError, explain_outage
 
 
 class _Entry(NamedTuple):
@@ -26,7 +27,20 @@ _SITE = "Run a site"
 _AUTHOR = "Write a bot"
 
 COMMANDS: tuple[_Entry, ...] = (
+    _Entry("serve", _SITE),
+    _Entry("web", _SITE),
+    _Entry("worker", _SITE),
+    _Entry("scheduler", _SITE),
+    _Entry("tournament", _SITE),
     _Entry("user", _SITE),
+    _Entry("image", _SITE),
+    _Entry("new", _AUTHOR, needs_linux=False),
+    _Entry("check", _AUTHOR),
+    _Entry("match", _AUTHOR),
+    _Entry("perft", _AUTHOR, needs_linux=False),
+    _Entry("replay", _AUTHOR, needs_linux=False),
+    _Entry("login", _AUTHOR, needs_linux=False),
+    _Entry("submit", _AUTHOR, needs_linux=False),
 )
 
 
@@ -50,6 +64,9 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # A bot's name may not fit the encoding of a Windows pipe, or of the C locale.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(prog_name="aloka")
     except CommandError as error:
@@ -58,4 +75,9 @@ def main() -> None:
     except BrokenPipeError:
         # The reader left (`| head`): keep Python from complaining again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except Exception as error:
+        if not (sentence := explain_outage(error)):
+            raise
+        print(sentence, file=sys.stderr)
         sys.exit(1)

@@ -12,7 +12,9 @@ DEBUG = environment.switch("ALOKA_DEBUG", default=False)
 
 ALOKA_URL = environment.text("ALOKA_URL").rstrip("/")
 _address = urlsplit(ALOKA_URL)
-if ALOKA_URL and (_address.scheme not in ("http", "https") or not _address.hostname or _address.path):
+if ALOKA_URL and (
+    _address.scheme not in ("http", "https") or not _address.hostname or _address.path
+):
     raise ImproperlyConfigured(
         f"ALOKA_URL must look like https://arena.example.org, with no path, not {ALOKA_URL!r}."
     )

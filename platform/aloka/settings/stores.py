@@ -80,7 +80,7 @@ if REDIS_URL:
         raise ImproperlyConfigured("REDIS_URL must look like redis://HOST:6379/0.")
     _timeouts = {"socket_connect_timeout": 2, "socket_timeout": 5}
     CACHES["default"] = {
-        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "BACKEND": "aloka.redis_cache.ForgivingRedisCache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "aloka",
         "OPTIONS": _timeouts,
@@ -93,7 +93,7 @@ else:
         "LOCATION": ALOKA_DATA / "cache",
         "OPTIONS": {"MAX_ENTRIES": 5000},
     }
-    CELERY_BROKER_URL = "folder://"
+    CELERY_BROKER_URL = "folder://localhost"
     CELERY_BROKER_TRANSPORT = "aloka.folder_broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(ALOKA_DATA / "queue")}
 

@@ -71,6 +71,7 @@ class Version(Job):
     """As the author gave it: blank when it is detected."""
     dialect = models.CharField(max_length=30, blank=True)
     log = models.TextField(blank=True)
+    ladder_games = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

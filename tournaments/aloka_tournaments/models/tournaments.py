@@ -85,7 +85,8 @@ class Entry(models.Model):
     version = models.ForeignKey(
         Version, models.PROTECT, null=True, blank=True, related_name="entries"
     )
-    """Null follows the bot's active version, until entries are frozen."""
+    follows_bot = models.BooleanField(default=False)
+    """Entered as a bot, whose active version is filled in when entries are frozen."""
     status = models.CharField(max_length=15, choices=Status, default=Status.ENTERED)
     seed = models.PositiveIntegerField(null=True, blank=True)
     """From 0, the strongest. Null before the start, and for those left out."""

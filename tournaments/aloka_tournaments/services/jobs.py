@@ -9,7 +9,7 @@ import os
 import secrets
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -25,6 +25,7 @@ from django.db.models.functions import Now
 
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.models import Fault, Job
+from aloka_tournaments.services.revisions import announce
 from aloka_tournaments.services.stored_text import storable
 
 MAX_ATTEMPTS = 5
@@ -81,12 +82,8 @@ def enqueue(job: Job) -> bool:
     return _queue(job, waiting)
 
 
-@contextmanager
-def claiming(model: type[J], pk: object, ticket: str) -> Iterator[Claim[J] | None]:
-    """Hold a job's lease for the length of the block. None if the message is stale.
-
-    Whatever goes wrong inside is recorded as a fault, and the job is tried again later.
-    """
+def claim_job(model: type[J], pk: object, ticket: str) -> Claim[J] | None:
+    """None if the message is stale: somebody has the job, or it was queued anew or cancelled."""
     token = secrets.token_hex(16)
     jobs = model._default_manager.filter(pk=pk)
     jobs.filter(state=Job.State.QUEUED, token=ticket).update(
@@ -97,11 +94,21 @@ def claiming(model: type[J], pk: object, ticket: str) -> Iterator[Claim[J] | Non
         worker=process_name(),
     )
     job = jobs.filter(token=token).first()
-    if job is None:
+    return Claim(job) if job else None
+
+
+@contextmanager
+def claiming(model: type[J], pk: object, ticket: str) -> Iterator[Claim[J] | None]:
+    """Claim a job, and renew its lease for the length of the block.
+
+    Whatever goes wrong inside is recorded as a fault, and the job is tried again later.
+    """
+    claim = claim_job(model, pk, ticket)
+    if claim is None:
         yield None
         return
 
-    claim = Claim(job)
+    job = claim.job
     try:
         with _renewing(claim):
             yield claim
@@ -120,13 +127,16 @@ def claiming(model: type[J], pk: object, ticket: str) -> Iterator[Claim[J] | Non
             _retry_later(job, claim.row(), message, pause=2 ** (job.attempts - 1))
 
 
-def recover(model: type[J], served: QuerySet[J] | None = None) -> None:
-    """Send again what is overdue: a message that may be lost, or the job of a dead worker."""
+def recover(model: type[J], served: Collection[str]) -> None:
+    """Send again what is overdue: a message that may be lost, or the job of a dead worker.
+
+    Messages go only to the queues that are `served`: in others they would just pile up.
+    """
     overdue = model._default_manager.filter(due_at__lt=Now())
     for job in overdue.filter(state=Job.State.RUNNING):
         row = overdue.filter(pk=job.pk, token=job.token)
         _retry_later(job, row, "The worker stopped answering.", pause=0)
-    for job in overdue.filter(state=Job.State.QUEUED) & (overdue if served is None else served):
+    for job in overdue.filter(state=Job.State.QUEUED, queue__in=served):
         # The ticket stays, so that a message that is only slow keeps its place in the queue.
         row = overdue.filter(pk=job.pk, token=job.token)
         if row.update(due_at=after(settings.ALOKA_LEASE_SECONDS)):
@@ -157,14 +167,16 @@ def _retry_later(job: J, row: QuerySet[J], message: str, pause: float) -> None:
         changed = row.update(state=Job.State.STALLED, token="", due_at=None)
     else:
         ticket = secrets.token_hex(16)
-        changed = row.update(state=Job.State.QUEUED, token=ticket, due_at=after(pause - 0.01))
+        changed = row.update(state=Job.State.QUEUED, token=ticket, due_at=after(pause))
     if changed:
+        tournament_id = getattr(job, "tournament_id", None)
         Fault.objects.create(
             worker=job.worker,
             work=_describe(job),
-            tournament_id=getattr(job, "tournament_id", None),
+            tournament_id=tournament_id,
             message=storable(message),
         )
+        announce(tournament_id)
 
 
 def _describe(job: Job) -> str:

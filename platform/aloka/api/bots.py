@@ -1,0 +1,130 @@
+"""Bots, their versions, and the caller's account."""
+
+from datetime import datetime
+
+from django.http import HttpRequest
+from ninja import Field, File, Form, Query, Router, Schema, Status
+from ninja.files import UploadedFile
+
+from aloka import access
+from aloka.api.auth import TokenAuth, caller, token_holder
+from aloka.api.errors import find
+from aloka.api.paging import Page, Paging, page_of
+from aloka_sandbox.limits import MB, Limits
+from aloka_sandbox.uploads import Upload
+from aloka_tournaments.models import Bot, Version
+from aloka_tournaments.services import choices, uploads
+from aloka_tournaments.services.stored_text import storable
+
+router = Router(tags=["Bots"])
+
+
+class AccountOut(Schema):
+    name: str
+    organiser: bool
+
+
+class VersionIn(Schema):
+    bot: str = Field(description="The bot's name. It is made on first use.")
+    ruleset: str = "awale"
+    language: str = ""
+    entry: str = ""
+    dialect: str = ""
+
+
+class VersionOut(Schema):
+    id: int
+    bot: str
+    bot_id: int
+    number: int
+    ruleset: str
+    status: str = Field(description="building, ready or failed")
+    language: str | None
+    dialect: str | None
+    created_at: datetime
+    url: str
+    log: str | None = Field(None, description="Only for its owner and for organisers.")
+
+
+class BotFilter(Paging):
+    ruleset: str = ""
+    name: str = ""
+    owner: str = ""
+
+
+class BotOut(Schema):
+    id: int
+    name: str
+    owner: str | None
+    ruleset: str
+    description: str
+    active_version: int | None
+    house: bool
+    retired: bool
+
+
+@router.get("me", response=AccountOut, auth=TokenAuth())
+def get_account(request: HttpRequest) -> object:
+    user = token_holder(request)
+    return {"name": user.username, "organiser": user.is_organiser}
+
+
+@router.post("versions", response={201: VersionOut}, auth=TokenAuth())
+def upload_version(request: HttpRequest, form: Form[VersionIn], file: File[UploadedFile]) -> object:
+    """Upload a source file or an archive. Ask for the version until it is no longer `building`."""
+    user = token_holder(request)
+    content = file.read(Limits.from_environment().upload_mb * MB + 1)
+    settled = (form.language or None, form.entry or None, form.dialect or None)
+    upload = Upload(file.name or "", content, *settled)
+    version = uploads.upload_version(
+        user.pk, form.bot, form.ruleset, upload, exempt=user.is_organiser
+    )
+    return Status(201, _describe_version(request, version))
+
+
+@router.get("versions/{int:id}", response=VersionOut, exclude_unset=True)
+def get_version(request: HttpRequest, id: int) -> object:
+    return _describe_version(request, find(Version.objects.select_related("bot"), id))
+
+
+@router.get("bots", response=Page[BotOut])
+def list_bots(request: HttpRequest, query: Query[BotFilter]) -> object:
+    bots = Bot.objects.filter(is_deleted=False).select_related("owner").order_by("pk")
+    if query.ruleset:
+        choices.check_ruleset(query.ruleset)
+        bots = bots.filter(ruleset=query.ruleset)
+    if query.name:
+        bots = bots.filter(name=storable(query.name))
+    if query.owner:
+        bots = bots.filter(owner__username=storable(query.owner))
+    return page_of(bots, query, _describe_bot)
+
+
+def _describe_version(request: HttpRequest, version: Version) -> dict[str, object]:
+    private = {"log": version.log} if access.may_read_logs(caller(request), version.bot) else {}
+    return {
+        "id": version.pk,
+        "bot": version.bot.name,
+        "bot_id": version.bot_id,
+        "number": version.number,
+        "ruleset": version.bot.ruleset,
+        "status": version.status,
+        "language": version.language or None,
+        "dialect": version.dialect or None,
+        "created_at": version.created_at,
+        "url": request.build_absolute_uri(version.get_absolute_url()),
+        **private,
+    }
+
+
+def _describe_bot(bot: Bot) -> dict[str, object]:
+    return {
+        "id": bot.pk,
+        "name": bot.name,
+        "owner": bot.owner.username if bot.owner else None,
+        "ruleset": bot.ruleset,
+        "description": bot.description,
+        "active_version": bot.active_version_id,
+        "house": bot.is_house,
+        "retired": bot.is_retired,
+    }

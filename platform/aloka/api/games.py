@@ -1,0 +1,88 @@
+"""Game records."""
+
+from django.db.models import QuerySet, Sum
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from ninja import Field, Query, Router, Schema
+
+from aloka.api.errors import find
+from aloka.api.paging import Id, Page, Paging, page_of
+from aloka_tournaments.models import Game, Match, Scale, Tournament
+from aloka_tournaments.services import choices
+
+router = Router(tags=["Games"])
+
+
+class GameFilter(Paging):
+    tournament: int | None = None
+    match: int | None = None
+    ruleset: str = ""
+    after: Id = Field(0, description="Start after this id. Unlike `offset`, it is never slow.")
+
+
+class GameOut(Schema):
+    id: int
+    match: int
+    south_version: int
+    north_version: int
+    ruleset: str
+    south: str
+    north: str
+    seed: int
+    time_control: str
+    start: str | None
+    moves: list[str]
+    opening_plies: int
+    times_ms: list[float]
+    comments: list[str]
+    result: str = Field(description="S, N or draw")
+    reason: str = Field(description="rules, resign, timeout, illegal, crash or memory")
+    detail: str
+    scores: list[int]
+
+
+@router.get("games", response=Page[GameOut])
+def list_games(request: HttpRequest, query: Query[GameFilter]) -> HttpResponse:
+    """The oldest first. `count` takes no account of `after`."""
+    games, count = _select(query)
+    listed = _with_names(games).filter(pk__gt=query.after).order_by("pk")
+    # Validating thousands of moves against the schema would take longer than all the rest.
+    return JsonResponse(page_of(listed, query, _describe, count))
+
+
+@router.get("games/{int:id}", response=GameOut)
+def get_game(request: HttpRequest, id: int) -> object:
+    return _describe(find(_with_names(Game.objects.all()), id))
+
+
+def _select(query: GameFilter) -> tuple[QuerySet[Game], int]:
+    if query.ruleset:
+        choices.check_ruleset(query.ruleset)
+    nothing = Game.objects.none(), 0
+    if query.match is not None:
+        match = find(Match.objects.all(), query.match)
+        fits = query.tournament in (None, match.tournament_id) and query.ruleset in (
+            "",
+            match.ruleset,
+        )
+        return (match.games.all(), match.games_played) if fits else nothing
+    if query.tournament is not None:
+        tournament = find(Tournament.objects.all(), query.tournament)
+        fits = query.ruleset in ("", tournament.ruleset)
+        return (tournament.games.all(), tournament.games_played) if fits else nothing
+    of_ruleset = {"ruleset": query.ruleset} if query.ruleset else {}
+    count = Scale.objects.filter(**of_ruleset).aggregate(count=Sum("games", default=0))["count"]
+    return Game.objects.filter(**of_ruleset), int(count)
+
+
+def _with_names(games: QuerySet[Game]) -> QuerySet[Game]:
+    return games.select_related("south_bot", "north_bot")
+
+
+def _describe(game: Game) -> dict[str, object]:
+    return {
+        "id": game.pk,
+        "match": game.match_id,
+        "south_version": game.south_id,
+        "north_version": game.north_id,
+        **game.record().to_dict(),
+    }

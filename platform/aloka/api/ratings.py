@@ -1,0 +1,47 @@
+"""Elo ratings."""
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from aloka.api.paging import Page, Paging, page_of
+from aloka_tournaments.models import Rating
+from aloka_tournaments.services import choices
+
+router = Router(tags=["Ratings"])
+
+
+class RatingFilter(Paging):
+    ruleset: str = "awale"
+    all: bool = Field(False, description="Also older versions, and retired and deleted bots.")
+
+
+class RatingOut(Schema):
+    version: int
+    bot: str
+    bot_id: int
+    elo: float
+    margin: float = Field(description="Half the width of the 95% interval.")
+    games: int = Field(description="Rated games, identical ones counted once.")
+    provisional: bool
+
+
+@router.get("ratings", response=Page[RatingOut])
+def list_ratings(request: HttpRequest, query: Query[RatingFilter]) -> object:
+    """Each bot's active version, the strongest first."""
+    choices.check_ruleset(query.ruleset)
+    ratings = Rating.objects.filter(ruleset=query.ruleset).order_by("-elo", "pk")
+    if not query.all:
+        ratings = ratings.filter(version__active_for__is_retired=False)
+    return page_of(ratings.select_related("version__bot").defer("version__log"), query, _describe)
+
+
+def _describe(rating: Rating) -> dict[str, object]:
+    return {
+        "version": rating.version_id,
+        "bot": rating.version.bot.name,
+        "bot_id": rating.version.bot_id,
+        "elo": round(rating.elo, 2),
+        "margin": round(rating.margin, 2),
+        "games": rating.games,
+        "provisional": rating.is_provisional,
+    }

@@ -1,0 +1,194 @@
+"""Tournaments and their matches."""
+
+from datetime import datetime
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from ninja import Field, Query, Router, Schema, Status
+from pydantic import AwareDatetime
+
+from aloka import access
+from aloka.access import Visitor
+from aloka.api.auth import OrganiserAuth, caller, token_holder
+from aloka.api.errors import find
+from aloka.api.paging import Id, Page, Paging, page_of
+from aloka_tournaments.models import Entry, Match, Tournament, Version
+from aloka_tournaments.services import progress, running, tournaments
+from aloka_tournaments.services.errors import RefusedError
+
+router = Router(tags=["Tournaments"])
+
+
+class TournamentIn(Schema):
+    model_config = {"extra": "forbid"}
+
+    name: str
+    ruleset: str = "awale"
+    format: str = "round-robin"
+    time_control: str = "100ms"
+    games_per_match: int = 2
+    entrants: list[Id] = Field([], description="Version ids. In a gauntlet the first meets all.")
+    opening_plies: int | None = None
+    fresh: bool = Field(False, description="Start a new process for each game.")
+    rounds: int | None = Field(None, description="For a Swiss.")
+    third_place: bool = Field(False, description="For single elimination.")
+    description: str = ""
+    admission: str = Field("organiser", description="organiser, public or code")
+    entries_per_person: int = 1
+    deadline: AwareDatetime | None = None
+    starts_at_deadline: bool = True
+
+
+class TournamentSummary(Schema):
+    id: int
+    name: str
+    status: str = Field(description="open, running, paused, finished or cancelled")
+    ruleset: str
+    format: str
+    time_control: str
+    games_per_match: int
+    opening_plies: int | None
+    fresh: bool
+    admission: str
+    deadline: datetime | None
+    started_at: datetime | None
+    finished_at: datetime | None
+    matches_planned: int
+    matches_played: int
+    games_played: int
+
+
+class StandingOut(Schema):
+    rank: int
+    version: int
+    bot: str
+    points: float = Field(description="One for each game won, and a half for each drawn.")
+    status: str = Field(description="entered, disqualified or deleted")
+
+
+class LeftOut(Schema):
+    version: int | None
+    bot: str
+    reason: str
+
+
+class TournamentOut(TournamentSummary):
+    standings: list[StandingOut] = Field(description="Empty before the start.")
+    left_out: list[LeftOut]
+    join_code: str | None = Field(description="Only for organisers.")
+
+
+class MatchFilter(Paging):
+    tournament: int
+
+
+class MatchOut(Schema):
+    id: int
+    tournament: int | None
+    section: str | None = Field(description="main, lower, final or third")
+    round: int | None
+    versions: list[int | None] = Field(description="The second is null for a bye.")
+    points: list[float]
+    winner: int | None
+    finished: bool
+
+
+@router.post("tournaments", response={201: TournamentOut}, auth=OrganiserAuth())
+def create_tournament(request: HttpRequest, terms: TournamentIn) -> object:
+    organiser = token_holder(request)
+    known = Version.objects.select_related("bot").in_bulk(terms.entrants)
+    for pk in terms.entrants:
+        if pk not in known:
+            raise RefusedError(_("There is no version %(id)d.") % {"id": pk})
+    tournament = tournaments.create_tournament(
+        organiser.pk,
+        tournaments.Terms(**terms.model_dump(exclude={"entrants"})),
+        [known[pk] for pk in terms.entrants],
+    )
+    return Status(201, describe_tournament(tournament, organiser))
+
+
+@router.get("tournaments", response=Page[TournamentSummary])
+def list_tournaments(request: HttpRequest, paging: Query[Paging]) -> object:
+    """The newest first."""
+    return page_of(Tournament.objects.order_by("-pk"), paging, _summarise)
+
+
+@router.get("tournaments/{int:id}", response=TournamentOut)
+def get_tournament(request: HttpRequest, id: int) -> object:
+    return describe_tournament(_find(id), caller(request))
+
+
+@router.post("tournaments/{int:id}/start", response=TournamentOut, auth=OrganiserAuth())
+def start_tournament(request: HttpRequest, id: int) -> object:
+    return describe_tournament(running.start(_find(id)), caller(request))
+
+
+@router.post("tournaments/{int:id}/pause", response=TournamentOut, auth=OrganiserAuth())
+def pause_tournament(request: HttpRequest, id: int) -> object:
+    return describe_tournament(running.pause(_find(id)), caller(request))
+
+
+@router.post("tournaments/{int:id}/resume", response=TournamentOut, auth=OrganiserAuth())
+def resume_tournament(request: HttpRequest, id: int) -> object:
+    return describe_tournament(running.resume(_find(id)), caller(request))
+
+
+@router.post("tournaments/{int:id}/cancel", response=TournamentOut, auth=OrganiserAuth())
+def cancel_tournament(request: HttpRequest, id: int) -> object:
+    return describe_tournament(running.cancel(_find(id)), caller(request))
+
+
+@router.get("matches", response=Page[MatchOut])
+def list_matches(request: HttpRequest, query: Query[MatchFilter]) -> object:
+    """A match is listed once its entrants are known and its round is near."""
+    return page_of(_find(query.tournament).matches.order_by("pk"), query, _describe_match)
+
+
+@router.get("matches/{int:id}", response=MatchOut)
+def get_match(request: HttpRequest, id: int) -> object:
+    return _describe_match(find(Match.objects.all(), id))
+
+
+def describe_tournament(tournament: Tournament, visitor: Visitor) -> dict[str, object]:
+    standings = [
+        {
+            "rank": standing.rank,
+            "version": entry.version_id,
+            "bot": entry.bot.name,
+            "points": standing.points,
+            "status": entry.status,
+        }
+        for entry, standing in progress.standings(tournament)
+    ]
+    left_out = [
+        {"version": entry.version_id, "bot": entry.bot.name, "reason": entry.get_status_display()}
+        for entry in tournament.entries.filter(status=Entry.Status.NO_VERSION).select_related("bot")
+    ]
+    shows_code = tournament.admission == Tournament.Admission.CODE and access.organises(visitor)
+    return _summarise(tournament) | {
+        "standings": standings,
+        "left_out": left_out,
+        "join_code": tournament.join_code if shows_code else None,
+    }
+
+
+def _find(pk: int) -> Tournament:
+    return find(Tournament.objects.all(), pk)
+
+
+def _summarise(tournament: Tournament) -> dict[str, object]:
+    return {name: getattr(tournament, name) for name in TournamentSummary.model_fields}
+
+
+def _describe_match(match: Match) -> dict[str, object]:
+    return {
+        "id": match.pk,
+        "tournament": match.tournament_id,
+        "section": match.section or None,
+        "round": match.round or None,
+        "versions": [match.first_id, match.second_id],
+        "points": [match.first_points, match.second_points],
+        "winner": match.winner_id,
+        "finished": match.state == Match.State.DONE,
+    }

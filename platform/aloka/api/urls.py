@@ -1,0 +1,30 @@
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI
+
+from aloka.api import bots, errors, games, ratings, tournaments
+from aloka.api.auth import ReaderAuth, private_docs
+
+api = NinjaAPI(
+    title="Aloka",
+    version="1",
+    description=(
+        "Reading needs no account. Writing needs a token from /account/tokens/, sent as "
+        "`Authorization: Bearer TOKEN`. An error has a `detail` that names its cause."
+    ),
+    urls_namespace="api",
+    auth=ReaderAuth(),
+    docs_decorator=private_docs,
+)
+errors.install(api)
+for module in (bots, tournaments, games, ratings):
+    api.add_router("", module.router)
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"detail": "There is no such route. /api/v1/docs lists them."}, status=404)
+
+
+urlpatterns = [path("", api.urls), re_path("", no_such_route)]

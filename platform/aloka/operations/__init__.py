@@ -1,0 +1,1 @@
+"""For the operator: health, status, metrics, diagnosis and backups."""

@@ -1,0 +1,34 @@
+"""The scheduler. It sweeps by itself, not through the broker, whose losses it has to repair."""
+
+import logging
+import time
+
+from django.db import Error as DatabaseError
+from django.db import close_old_connections
+
+from aloka.processes.supervisor import Part
+from aloka_tournaments.services import retention, sweep
+
+logger = logging.getLogger(__name__)
+
+_SWEEP_SECONDS = 0.5
+_RETENTION_SECONDS = 600
+
+
+def scheduler_part() -> Part:
+    return Part("scheduler", _run)
+
+
+def _run() -> None:
+    next_retention = time.monotonic()
+    while True:
+        close_old_connections()
+        try:
+            sweep.sweep()
+            if time.monotonic() >= next_retention:
+                next_retention = time.monotonic() + _RETENTION_SECONDS
+                retention.drop_old_rows()
+        except DatabaseError as error:
+            logger.warning("The sweep cannot use the database", extra={"error": str(error)})
+            time.sleep(2)
+        time.sleep(_SWEEP_SECONDS)

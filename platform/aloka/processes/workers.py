@@ -1,0 +1,95 @@
+"""The Celery workers of one machine: one for each game at a time, and three for other work."""
+
+import logging
+import os
+import signal
+import time
+import warnings
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import timedelta
+from functools import partial
+
+from celery import signals
+from celery.exceptions import SecurityWarning
+from celery.worker import state as celery_state
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import close_old_connections
+
+from aloka.celery import app
+from aloka.processes.supervisor import Part
+from aloka_sandbox.errors import SandboxFaultError
+from aloka_tournaments.arena.arena import Arena
+from aloka_tournaments.arena.cores import usable_cores
+from aloka_tournaments.services import queues, stopping, workers
+
+logger = logging.getLogger(__name__)
+
+_PRUNE_SECONDS = 3600
+
+
+def survey(slots: int | None) -> workers.Presence:
+    """What this machine can do. Raises `SandboxFaultError` if it can run no bot."""
+    arena = Arena.open()
+    toolchains = {name: asdict(found) for name, found in arena.builder.toolchains().items()}
+    if not toolchains:
+        raise SandboxFaultError("No language works here. `aloka doctor` says how to mend that.")
+    os.environ["ALOKA_SANDBOX"] = arena.sandbox.name
+
+    cores = len(usable_cores())
+    return workers.Presence(cores, min(slots or cores, cores), arena.sandbox.name, toolchains)
+
+
+def worker_parts(presence: workers.Presence) -> list[Part]:
+    toolchains, slots = presence.toolchains, presence.slots
+    served = {f"games-{slot + 1}": queues.for_games_among(toolchains) for slot in range(slots)}
+    served["builds"] = [queues.for_build(language) for language in toolchains]
+    served["replies"] = [queues.for_reply(language) for language in toolchains]
+    served["short"] = [queues.SHORT]
+    parts = [Part(name, partial(_consume, name, names)) for name, names in served.items()]
+    return [*parts, Part("presence", partial(_report, presence))]
+
+
+def _consume(name: str, queue_names: list[str]) -> None:
+    def stop(*signal_details: object) -> None:
+        stopping.request()
+        celery_state.should_stop = os.EX_OK
+
+    def take_over_signals(**details: object) -> None:
+        signal.signal(signal.SIGTERM, stop)
+
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    # Bots never run as root, whoever the worker is.
+    warnings.simplefilter("ignore", SecurityWarning)
+    signals.setup_logging.connect(lambda **details: None, weak=False)  # Keeps Django's.
+    signals.worker_ready.connect(take_over_signals, weak=False)
+    app.Worker(
+        hostname=f"{name}@{os.getpid()}",
+        queues=queue_names,
+        pool_cls="solo",
+        concurrency=1,
+        quiet=True,
+        redirect_stdouts=False,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    ).start()
+
+
+def _report(presence: workers.Presence) -> None:
+    """Tell the site that this worker is alive, and keep its cache of builds small."""
+    signal.signal(signal.SIGTERM, lambda *details: stopping.request())
+    next_prune = time.monotonic() + 60
+    while not stopping.requested():
+        close_old_connections()
+        try:
+            workers.report(presence)
+            if time.monotonic() >= next_prune:
+                next_prune = time.monotonic() + _PRUNE_SECONDS
+                Arena.open().builder.prune(timedelta(days=settings.ALOKA_KEEP_BUILDS_DAYS))
+        except (DatabaseError, SandboxFaultError, OSError) as error:
+            logger.warning("The worker cannot report", extra={"error": str(error)})
+        stopping.wait(workers.REPORT_SECONDS)
+    with suppress(DatabaseError):
+        workers.leave(presence)

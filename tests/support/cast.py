@@ -1,0 +1,169 @@
+"""People, bots and tournaments for tests that need no worker.
+
+Games are stored by the real services and follow the real rules, but are made up here: random moves,
+and a resignation when the wrong side would win.
+"""
+
+import random
+from datetime import timedelta
+from functools import cached_property
+from itertools import count
+from types import SimpleNamespace
+
+import pytest
+from django.utils import timezone
+
+from aloka.accounts.models import User
+from aloka_engines import get_ruleset
+from aloka_engines.records import GameRecord
+from aloka_sandbox.languages import LANGUAGES
+from aloka_tournaments.models import Bot, Match, Version, Worker
+from aloka_tournaments.services import bots, jobs, rating, results, running, sources, uploads
+from aloka_tournaments.services.tournaments import Terms, create_tournament
+
+PASSWORD = "a long way to Kampala"
+
+
+def older_wins(south, north):
+    return "S" if south.pk < north.pk else "N"
+
+
+def always_draw(south, north):
+    return "draw"
+
+
+class Cast:
+    def __init__(self):
+        self.chance = random.Random(1)
+        self._numbers = count(1)
+        self.worker = Worker.objects.create(
+            name="cast",
+            machine="cast",
+            cores=2,
+            slots=2,
+            sandbox="bubblewrap",
+            toolchains={
+                name: {"title": name, "version": "1.0", "flags": "-O2"} for name in LANGUAGES
+            },
+            seen_at=timezone.now() + timedelta(days=1),
+        )
+
+    def user(self, name, **fields):
+        return User.objects.create_user(name, password=PASSWORD, **fields)
+
+    @cached_property
+    def owner(self):
+        return self.user("owner")
+
+    @cached_property
+    def other(self):
+        return self.user("other")
+
+    @cached_property
+    def organiser(self):
+        return self.user("organiser", is_organiser=True)
+
+    def version(self, name=None, *, owner=None, ruleset="awale", ready=True, **fields):
+        """The next version of that bot, by default `owner`'s. A ready one becomes active."""
+        number = next(self._numbers)
+        bot, _ = Bot.objects.get_or_create(
+            owner=owner or self.owner,
+            ruleset=ruleset,
+            name=name or f"bot-{number}",
+            is_deleted=False,
+        )
+        source = f"print({number})\n".encode()
+        defaults = {
+            "status": Version.Status.READY if ready else Version.Status.FAILED,
+            "state": Version.State.DONE,
+            "filename": "bot.py",
+            "language": "python",
+            "dialect": "aloka",
+            "log": f"The build log of upload {number}.",
+        }
+        version = bot.versions.create(
+            number=uploads.next_number(bot),
+            digest=sources.store_source(source),
+            size=len(source),
+            **defaults | fields,
+        )
+        if version.status == Version.Status.READY:
+            bots.activate(version)
+            bot.refresh_from_db()
+        return version
+
+    def tournament(self, entrants=4, *, start=True, **terms):
+        """`entrants` is a list of versions, or how many to make."""
+        terms = Terms(**{"name": "Spring Cup"} | terms)
+        if isinstance(entrants, int):
+            entrants = [self.version(ruleset=terms.ruleset) for _ in range(entrants)]
+        tournament = create_tournament(self.organiser.pk, terms, entrants)
+        return running.start(tournament) if start else tournament
+
+    def play(self, tournament=None, *, matches=None, judge=older_wins, **record):
+        """Play what is queued, to the end or for so many `matches`, and bring ratings up to date.
+
+        Without a tournament, that is challenges and the ladder. `record` overrides fields.
+        """
+        queued = Match.objects.filter(tournament=tournament, state=Match.State.QUEUED)
+        rulesets, played = set(), 0
+        while played != matches and (match := queued.order_by("pk").first()):
+            self.play_slice(match, judge=judge, **record)
+            rulesets.add(match.ruleset)
+            played += Match.objects.filter(pk=match.pk, state=Match.State.DONE).count()
+        for ruleset in rulesets:
+            rating.refit(ruleset)
+        if tournament:
+            tournament.refresh_from_db()
+        return tournament
+
+    def play_slice(self, match, *, pairs=None, judge=older_wins, **record):
+        claim = self.claim(match)
+        results.store_games(claim, self.games(claim.job, pairs=pairs, judge=judge, **record))
+
+    def claim(self, job):
+        """As a worker would, but with no lease to renew and no net under the test."""
+        job.refresh_from_db()
+        return jobs.claim_job(type(job), job.pk, job.token)
+
+    def games(self, match, *, pairs=None, judge=older_wins, **record):
+        pairs = pairs or max(match.pairs - match.pairs_played, 1)
+        return [
+            self._game(match, first_is_south, judge, record)
+            for _ in range(pairs)
+            for first_is_south in (True, False)
+        ]
+
+    def _game(self, match, first_is_south, judge, overrides):
+        south, north = (
+            (match.first, match.second) if first_is_south else (match.second, match.first)
+        )
+        result = judge(south, north)
+        state, moves = get_ruleset(match.ruleset).start(), []
+        while state.result is None:
+            moves.append(self.chance.choice(state.legal_moves()))
+            before, state = state, state.play(moves[-1])
+        if state.result != result:
+            state, moves = before, moves[:-1]
+        moves = overrides.get("moves", moves)
+        fields = {
+            "seed": self.chance.getrandbits(31),
+            "time_control": match.time_control,
+            "moves": moves,
+            "times_ms": [round(self.chance.uniform(1, 90), 1) for _ in moves],
+            "comments": [""] * len(moves),
+            "result": result,
+            "reason": "rules" if state.result else "resign",
+            "scores": tuple(state.scores),
+        }
+        return SimpleNamespace(
+            record=GameRecord(match.ruleset, south.bot.name, north.bot.name, **fields | overrides),
+            first_is_south=first_is_south,
+            logs={"S": "What South muttered.", "N": "What North muttered."},
+            inputs={seat: f"game {match.ruleset} {seat} 1 100ms\n".encode() for seat in "SN"},
+        )
+
+
+@pytest.fixture
+def cast(db):
+    return Cast()

@@ -1,0 +1,30 @@
+"""Drops what is kept only for a while. Games, ratings and uploads are kept for ever."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from aloka_tournaments.models import Fault, GameLog, HumanGame, Worker
+
+_BATCH = 500
+_BATCHES = 200
+
+
+def drop_old_rows() -> None:
+    now = timezone.now()
+    cutoff = now - timedelta(days=settings.ALOKA_KEEP_LOGS_DAYS)
+    _drop_logs(cutoff)
+    Fault.objects.filter(at__lt=cutoff).delete()
+    HumanGame.objects.filter(created_at__lt=cutoff).delete()
+    Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
+
+
+def _drop_logs(cutoff: datetime) -> None:
+    """From the oldest on, a few at a time, so that no result waits long for the database."""
+    for _batch in range(_BATCHES):
+        oldest = GameLog.objects.order_by("pk").values_list("pk", "game__played_at")[:_BATCH]
+        expired = [pk for pk, played_at in oldest if played_at < cutoff]
+        if not expired:
+            return
+        GameLog.objects.filter(pk__in=expired).delete()
