@@ -8,7 +8,7 @@ from aloka_sandbox.languages.language import Language
 from aloka_tournaments.arena.table import PlayedGame
 
 PASSED = "The bot passed its trial."
-FAILED = "The bot failed its trial. `aloka check` plays the same games on your own machine."
+FAILED = "The bot failed its trial."
 REFUSED_PROCESS = (
     "The bot tried to start another process, and that was refused: a bot is one process. It may "
     "use threads, and the time of them all is charged."

@@ -1,16 +1,31 @@
 """From a BOT on the command line to an upload. Works on any system."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from aloka_engines.dialects import get_dialect
 from aloka_engines.house import HOUSE_BOTS, house_source
+from aloka_sandbox.errors import BuildError
 from aloka_sandbox.limits import Limits
-from aloka_sandbox.uploads import Upload, pack_path
+from aloka_sandbox.uploads import Upload, inspect_upload, pack_path
 
 HOUSE_PREFIX = "house:"
 
 
-def load_bot(argument: str, limits: Limits) -> tuple[str, Upload]:
-    """The name and upload of a path or of `house:NAME`. Raises `ValueError`."""
+def load_bot(
+    argument: str,
+    limits: Limits,
+    *,
+    language: str | None = None,
+    entry: str | None = None,
+    dialect: str | None = None,
+) -> tuple[str, Upload]:
+    """The name and upload of a path or of `house:NAME`. Raises `ValueError`.
+
+    The settings apply to a path only, and `dialect` only if the bot does not name its own.
+    """
+    if dialect is not None:
+        get_dialect(dialect)
     if argument.startswith(HOUSE_PREFIX):
         name = argument.removeprefix(HOUSE_PREFIX)
         if name not in HOUSE_BOTS:
@@ -23,9 +38,19 @@ def load_bot(argument: str, limits: Limits) -> tuple[str, Upload]:
         if not argument or not path.exists():
             hint = f" Did you mean {HOUSE_PREFIX}{argument}?" if argument in HOUSE_BOTS else ""
             raise ValueError(f"There is no file or folder {argument!r}.{hint}")
-        return _name_of(path), pack_path(path, limits)
+        upload = replace(pack_path(path, limits), language=language, entry=entry)
     except OSError as error:
         raise ValueError(f"Cannot read {error.filename or argument}: {error.strerror}.") from error
+    if dialect is not None and not _names_a_dialect(upload, limits):
+        upload = replace(upload, dialect=dialect)
+    return _name_of(path), upload
+
+
+def _names_a_dialect(upload: Upload, limits: Limits) -> bool:
+    try:
+        return inspect_upload(upload, limits).dialect is not None
+    except BuildError:
+        return False  # Its build will say why there is no telling.
 
 
 def _name_of(path: Path) -> str:

@@ -1,0 +1,153 @@
+"""What `aloka match` says: its progress, and the totals at its end."""
+
+import textwrap
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+
+from rich import box
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Column, Table
+
+from aloka.cli.terminal import plain_console, printable
+from aloka_tournaments.arena.jobs import LocalMatch
+from aloka_tournaments.arena.tally import Tally
+from aloka_tournaments.ratings.comparison import LLR_BOUND, Comparison, Sprt, compare
+
+_REDRAW_SECONDS = 0.2
+_LOG_LINE_SECONDS = 10
+_LOG_TAIL_LINES = 10
+
+
+@dataclass(frozen=True)
+class Report:
+    match: LocalMatch
+    tally: Tally
+    test: Sprt | None
+
+    @contextmanager
+    def progress(self, jobs: int) -> Iterator[Callable[[], None]]:
+        """Gives a function to call after each pair: it draws a bar, or logs a line now and then."""
+        console, settings = plain_console(stderr=True), self.match.settings
+        console.print(
+            f"{' against '.join(self._names)}: {settings.ruleset} at {settings.time_control}, "
+            f"seed {settings.seed}, on {jobs} {'core' if jobs == 1 else 'cores'}."
+        )
+        # A sequential test has no known end. No thread redraws the bar, since jobs are forked.
+        counter = [BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()]
+        bar = Progress(
+            *([TextColumn("{task.completed} games")] if self.test else counter),
+            TextColumn("{task.description}", markup=False),
+            console=console,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+        )
+        task = bar.add_task("", total=2 * self.match.pairs)
+        interval = _REDRAW_SECONDS if console.is_interactive else _LOG_LINE_SECONDS
+        due = time.monotonic() + interval
+
+        def show() -> None:
+            nonlocal due
+            if time.monotonic() < due:
+                return
+            due = time.monotonic() + interval
+            if console.is_interactive:
+                games, description = self.tally.games, self._standing()
+                bar.update(task, completed=games, description=description, refresh=True)
+            else:
+                console.print(f"{self.tally.games:,} games: {self._standing()}")
+
+        with bar if console.is_interactive else nullcontext():
+            yield show
+
+    def figures(self) -> dict[str, object]:
+        gap, counts = self._gap(), self.tally.distinct.counts
+        return {
+            "points": self.tally.points,
+            "seed": self.match.settings.seed,
+            "elo": gap
+            and {"gap": gap.elo, "low": gap.low, "high": gap.high, "superiority": gap.superiority},
+            "sprt": self.test
+            and {"llr": self.test.llr(counts), "verdict": self.test.verdict(counts)},
+        }
+
+    def print_summary(self) -> None:
+        if not self.tally.games:
+            return
+        console = plain_console()
+        for paragraph in self._forfeits():
+            console.print(printable(paragraph), end="\n\n")
+        console.print(self._table(), "", soft_wrap=False)
+        for line in self._conclusions():
+            console.print(line)
+
+    @property
+    def _names(self) -> tuple[str, str]:
+        return printable(self.match.first.name), printable(self.match.second.name)
+
+    def _gap(self) -> Comparison | None:
+        gap = compare(self.tally.distinct.counts)
+        return None if gap.uniform else gap
+
+    def _standing(self) -> str:
+        parts = ["{:g} to {:g}".format(*self.tally.points)]
+        if gap := self._gap():
+            parts.append(f"Elo {gap.elo:+.0f} ± {gap.margin:.0f}")
+        if self.test:
+            parts.append(f"LLR {self.test.llr(self.tally.distinct.counts):+.2f}")
+        return ", ".join(parts)
+
+    def _table(self) -> Table:
+        headings = ("Points", "Score", "Won", "Drawn", "Lost", "Forfeits")
+        table = Table(
+            Column("Bot", overflow="fold"),
+            *(Column(heading, justify="right", no_wrap=True) for heading in headings),
+            box=box.SIMPLE_HEAD,
+            show_edge=False,
+            pad_edge=False,
+        )
+        tally = self.tally
+        for bot, (name, points) in enumerate(zip(self._names, tally.points, strict=True)):
+            forfeits = sum(kind.count for kind in tally.forfeits[bot].values())
+            counts = tally.outcomes[1 - bot], tally.outcomes[0.5], tally.outcomes[bot], forfeits
+            table.add_row(name, f"{points:g}", f"{points / tally.games:.1%}", *map(str, counts))
+        return table
+
+    def _forfeits(self) -> Iterator[str]:
+        for name, by_reason in zip(self._names, self.tally.forfeits, strict=True):
+            for reason, forfeits in by_reason.items():
+                game, count = forfeits.first_game, forfeits.count
+                lines = [
+                    f"{name} forfeited {count:,} {'game' if count == 1 else 'games'} ({reason}).",
+                    f"Game {forfeits.first_number}: {game.record.detail.removesuffix('.')}.",
+                ]
+                if log := game.logs[str(game.forfeiter)].rstrip():
+                    tail = "\n".join(line[:200] for line in log.splitlines()[-_LOG_TAIL_LINES:])
+                    lines += ["The end of its standard error:", textwrap.indent(tail, "  ")]
+                yield "\n".join(lines)
+
+    def _conclusions(self) -> Iterator[str]:
+        first, counts = self._names[0], self.tally.distinct.counts
+        if gap := self._gap():
+            yield (
+                f"Elo gap: {gap.elo:+.0f} for {first} "
+                f"(95% interval {gap.low:+.0f} to {gap.high:+.0f})."
+            )
+            yield f"Likelihood of superiority: {gap.superiority:.1%}."
+        else:
+            yield (
+                "Elo gap and likelihood of superiority: not known, since every pair ended alike."
+            )
+        if repeats := self.tally.distinct.repeats:
+            yield f"Repeated games, which these figures count once: {repeats:,}."
+        if test := self.test:
+            verdict = {
+                "H1": f"H1 accepted: {first} leads by {test.elo1:g} Elo rather than {test.elo0:g}",
+                "H0": f"H0 accepted: {first} leads by {test.elo0:g} Elo rather than {test.elo1:g}",
+                None: "no verdict: more games are needed",
+            }[test.verdict(counts)]
+            if self.tally.stale_pairs > 1 and not test.verdict(counts):
+                verdict = "no verdict: the games only repeat, so give more --opening-plies"
+            yield f"SPRT: {verdict} (LLR {test.llr(counts):+.2f}, bounds ±{LLR_BOUND:.2f})."

@@ -1,0 +1,126 @@
+"""A whole match on this machine: on several cores, in order, and through passing faults."""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import chain
+from multiprocessing.connection import Connection, wait
+from types import FrameType
+from typing import cast
+
+from aloka_sandbox.errors import SandboxFaultError
+from aloka_tournaments.arena.arena import Arena, Contestant, MatchSettings, PlayedGame
+
+PlayedPair = tuple[PlayedGame, PlayedGame]
+
+_ATTEMPTS = 3
+_PAIRS_AHEAD_FOR_EACH_JOB = 50
+"""Pairs that end before an earlier one wait in memory, so their number is bounded."""
+_PR_SET_PDEATHSIG = 1
+
+
+@dataclass(frozen=True)
+class LocalMatch:
+    first: Contestant
+    second: Contestant
+    settings: MatchSettings
+    pairs: int
+
+    def play(self, arena: Arena, jobs: int = 1) -> Generator[PlayedPair, None, None]:
+        """The same pairs in the same order for any number of jobs. Closing it ends them all."""
+        if min(jobs, self.pairs) == 1:
+            return self._play_here(arena, range(self.pairs))
+        return self._play_in_jobs(arena.sandbox.name, min(jobs, self.pairs))
+
+    def _play_here(self, arena: Arena, pairs: Iterable[int]) -> Generator[PlayedPair, None, None]:
+        waiting, faults = iter(pairs), 0
+        in_hand: list[int] = []
+
+        def numbers() -> Iterator[int]:
+            for number in chain(in_hand.copy(), waiting):
+                in_hand[:] = [number]
+                yield number
+
+        while True:
+            try:
+                played = arena.play(self.first, self.second, self.settings, numbers())
+                with closing(played):
+                    for pair in played:
+                        faults = 0
+                        in_hand.clear()
+                        yield pair
+                return
+            except SandboxFaultError:
+                faults += 1
+                if faults == _ATTEMPTS:
+                    raise
+
+    def _play_in_jobs(self, sandbox: str, count: int) -> Generator[PlayedPair, None, None]:
+        context = multiprocessing.get_context("fork")
+        jobs, lines = [], []
+        try:
+            for _ in range(count):
+                ours, theirs = context.Pipe()
+                job = context.Process(target=self._serve, args=(sandbox, theirs, os.getpid()))
+                job.start()
+                theirs.close()
+                jobs.append(job)
+                lines.append(ours)
+            yield from self._deal(lines)
+        finally:
+            for job in jobs:
+                job.terminate()
+            for job in jobs:
+                job.join()
+
+    def _deal(self, idle: list[Connection]) -> Iterator[PlayedPair]:
+        """Give each idle job the next pair's number, and put what comes back in order."""
+        window = _PAIRS_AHEAD_FOR_EACH_JOB * len(idle)
+        busy: dict[Connection, int] = {}
+        finished: dict[int, PlayedPair | SandboxFaultError] = {}
+        dealt = 0
+        for number in range(self.pairs):
+            try:
+                while True:
+                    while idle and dealt < min(self.pairs, number + window):
+                        idle[-1].send(dealt)
+                        busy[idle.pop()] = dealt
+                        dealt += 1
+                    if number in finished:
+                        break
+                    for line in cast("list[Connection]", wait(list(busy))):
+                        answer = finished[busy.pop(line)] = line.recv()
+                        if not isinstance(answer, SandboxFaultError):
+                            idle.append(line)
+            except (EOFError, OSError) as error:
+                raise SandboxFaultError("One of the match's jobs was killed.") from error
+            if isinstance(pair := finished.pop(number), SandboxFaultError):
+                raise pair
+            yield pair
+
+    def _serve(self, sandbox: str, line: Connection, parent: int) -> None:
+        # Ctrl-C reaches every job, but the parent ends them. Bots would inherit SIG_IGN.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        signal.signal(signal.SIGTERM, _leave)
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+        if os.getppid() != parent:
+            return
+        try:
+            # An arena of its own, since a connection to Docker cannot be shared with the parent.
+            with closing(self._play_here(Arena.open(sandbox), iter(line.recv, None))) as played:
+                for pair in played:
+                    line.send(pair)
+        except SandboxFaultError as fault:
+            line.send(fault)
+            signal.pause()
+
+
+def _leave(number: int, frame: FrameType | None) -> None:
+    """Unwind, so that the sandboxes are taken down, and let no second signal cut that short."""
+    signal.signal(number, lambda *_: None)
+    sys.exit(0)
