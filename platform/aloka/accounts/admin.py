@@ -1,0 +1,89 @@
+"""Accounts in Django's admin, whose own login page would know no limits."""
+
+from importlib import import_module
+from typing import Any
+
+from allauth.account.decorators import secure_admin_login
+from allauth.account.models import EmailAddress
+from django import forms
+from django.conf import settings
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
+from django.contrib.auth.models import Group
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from aloka.accounts.models import ApiToken, User
+from aloka.accounts.names import clean_name, find_user
+from aloka.accounts.passwords import reset_path
+from aloka_tournaments.services.bots import close_account
+
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+import_module("allauth.account.admin")  # It may not have registered its model yet.
+admin.site.unregister([EmailAddress, Group])
+
+
+class _NameRules:
+    cleaned_data: dict[str, Any]
+    instance: User
+
+    def clean_username(self) -> str:
+        name = clean_name(self.cleaned_data["username"])
+        if find_user(name) not in (None, self.instance):
+            raise forms.ValidationError(_("A user with that username already exists."))
+        return name
+
+
+class _CreationForm(_NameRules, AdminUserCreationForm):  # type: ignore[type-arg]
+    pass
+
+
+class _ChangeForm(_NameRules, UserChangeForm):  # type: ignore[type-arg]
+    pass
+
+
+class TokenInline(admin.TabularInline):  # type: ignore[type-arg]
+    model = ApiToken
+    fields = readonly_fields = ["name", "created_at", "used_at"]
+    max_num = 0
+
+
+@admin.register(User)
+class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
+    add_form = _CreationForm
+    form = _ChangeForm
+    list_display = ["username", "is_organiser", "is_superuser", "is_active", "last_login"]
+    list_filter = ["is_organiser", "is_superuser", "is_active"]
+    search_fields = ["username", "email"]
+    fieldsets = [
+        (None, {"fields": ["username", "password", "email"]}),
+        (_("Permissions"), {"fields": ["is_active", "is_organiser", "is_superuser"]}),
+        (_("Important dates"), {"fields": ["date_joined", "last_login"]}),
+    ]
+    readonly_fields = ["date_joined", "last_login"]
+    inlines = [TokenInline]
+    actions = ["make_reset_links"]
+
+    @admin.action(description=_("Make links to choose a new password"), permissions=["change"])
+    def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            link = request.build_absolute_uri(settings.ALOKA_URL + reset_path(user))
+            self.message_user(request, f"{user.username}: {link}")
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.is_staff = obj.is_superuser
+        super().save_model(request, obj, form, change)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        # Rows that go with an account need no permission of their own.
+        objects, counts, _needed, protected = super().get_deleted_objects(objs, request)
+        return objects, counts, set(), protected
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        close_account(obj.pk)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for user in queryset:
+            close_account(user.pk)

@@ -1,0 +1,34 @@
+"""Only those of django-allauth's pages that the site uses, under the names that it expects."""
+
+from allauth.account import views as allauth
+from django.contrib.auth.decorators import login_not_required
+from django.urls import path, re_path
+
+from aloka.accounts.views import account, invitations, tokens
+
+urlpatterns = [
+    path("", account.account, name="account"),
+    path("delete/", account.delete_account, name="delete-account"),
+    path("tokens/", tokens.tokens, name="tokens"),
+    path("tokens/<int:token_id>/revoke/", tokens.revoke_token, name="revoke-token"),
+    path("invitations/", invitations.invitations, name="invitations"),
+    path(
+        "invitations/<int:invitation_id>/revoke/",
+        invitations.revoke_invitation,
+        name="revoke-invitation",
+    ),
+    path("join/<slug:code>/", invitations.invitation, name="invitation"),
+    path("signup/", allauth.signup, name="account_signup"),
+    path("login/", allauth.login, name="account_login"),
+    path("logout/", allauth.logout, name="account_logout"),
+    path("disabled/", login_not_required(allauth.account_inactive), name="account_inactive"),
+    path("password/change/", allauth.password_change, name="account_change_password"),
+    path("password/set/", allauth.password_set, name="account_set_password"),
+    path("password/reset/", account.reset_password, name="account_reset_password"),
+    path("password/reset/sent/", allauth.password_reset_done, name="account_reset_password_done"),
+    re_path(
+        r"^password/reset/(?P<uidb36>[0-9a-z]{1,13})-(?P<key>[-0-9a-z]+)/$",
+        allauth.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+]

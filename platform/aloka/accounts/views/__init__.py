@@ -1,0 +1,1 @@
+"""The pages under /account/ that django-allauth does not provide."""

@@ -1,0 +1,51 @@
+"""Organisers make invitations, and visitors follow them."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required, login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from aloka.access import organises
+from aloka.accounts.forms import InvitationForm
+from aloka.accounts.invitations import accept_invitation
+from aloka.accounts.models import Invitation
+
+
+@login_required
+@never_cache
+def invitations(request: HttpRequest) -> HttpResponse:
+    if not organises(request.user):
+        raise PermissionDenied
+    form = InvitationForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        form.save()
+        return redirect("invitations")
+    context = {
+        "form": form,
+        "invitations": Invitation.objects.usable().order_by("-id"),
+        "signup": settings.ALOKA_SIGNUP,
+        "address": settings.ALOKA_URL or request.build_absolute_uri("/").rstrip("/"),
+    }
+    return render(request, "account/invitations.html", context)
+
+
+@login_required
+@require_POST
+def revoke_invitation(request: HttpRequest, invitation_id: int) -> HttpResponse:
+    if not organises(request.user):
+        raise PermissionDenied
+    get_object_or_404(Invitation, pk=invitation_id).delete()
+    messages.success(request, _("The invitation no longer works."))
+    return redirect("invitations")
+
+
+@login_not_required
+def invitation(request: HttpRequest, code: str) -> HttpResponse:
+    if accept_invitation(request, code) or settings.ALOKA_SIGNUP != "invitation":
+        return redirect("account_signup")
+    return render(request, "account/signup_closed.html", {"is_spent": True}, status=404)

@@ -1,0 +1,117 @@
+import logging
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from aloka import access
+from aloka.accounts.models import User
+from aloka.accounts.requests import UserRequest
+from aloka.pages.bots.challenges import ChallengeForm, recent_challenges
+from aloka.pages.bots.chart import rating_chart
+from aloka.pages.bots.opponents import scores_by_opponent, total_score, with_bots
+from aloka.pages.bots.refusals import add_refusal
+from aloka.pages.bots.versions import source_download, visible_versions
+from aloka.pages.games.search import GameFilter, find_games
+from aloka.pages.ratings.board import rank_of
+from aloka_sandbox.errors import SandboxFaultError
+from aloka_tournaments.models import Bot
+from aloka_tournaments.services import challenges
+from aloka_tournaments.services.errors import RefusedError
+
+logger = logging.getLogger(__name__)
+
+_GLIMPSE = 8
+_PAGE_SIZE = 50
+
+
+@require_safe
+def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
+    return _render_bot(request, _find_bot(bot_id))
+
+
+@require_safe
+def versions(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = _find_bot(bot_id)
+    pages = Paginator(visible_versions(request.user, bot), _PAGE_SIZE)
+    context = _about(request, bot) | {"page": pages.get_page(request.GET.get("page"))}
+    return render(request, "bots/versions.html", context)
+
+
+@require_safe
+def opponents(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = _find_bot(bot_id)
+    page = Paginator(scores_by_opponent(bot), _PAGE_SIZE).get_page(request.GET.get("page"))
+    context = _about(request, bot) | {"page": page, "opponents": with_bots(page)}
+    return render(request, "bots/opponents.html", context)
+
+
+@require_safe
+def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
+    bot = _find_bot(bot_id)
+    if not access.may_read_source(request.user, bot):
+        raise PermissionDenied
+    version = get_object_or_404(visible_versions(request.user, bot), number=number)
+    try:
+        return source_download(version)
+    except SandboxFaultError as fault:
+        logger.error("%s", fault)
+        return render(request, "bots/source_unreadable.html", status=503)
+
+
+@login_required
+@require_POST
+def challenge(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot, user = _find_bot(bot_id), request.user
+    form = ChallengeForm(user, bot, request.POST)
+    if form.is_valid():
+        games = form.cleaned_data["games"]
+        try:
+            match = challenges.challenge(user.pk, *form.versions(), games, exempt=user.is_organiser)
+        except RefusedError as refusal:
+            add_refusal(form, refusal)
+        else:
+            return redirect(match)
+    return _render_bot(request, bot, form)
+
+
+def _find_bot(bot_id: int) -> Bot:
+    bots = Bot.objects.select_related("owner", "active_version__rating")
+    return get_object_or_404(bots.defer("active_version__log"), pk=bot_id)
+
+
+def _about(request: HttpRequest, bot: Bot) -> dict[str, Any]:
+    return {
+        "bot": bot,
+        "owns": access.owns(request.user, bot),
+        "may_read_logs": access.may_read_logs(request.user, bot) and not bot.is_deleted,
+        "may_read_source": access.may_read_source(request.user, bot),
+    }
+
+
+def _render_bot(request: HttpRequest, bot: Bot, form: ChallengeForm | None = None) -> HttpResponse:
+    rating = getattr(bot.active_version, "rating", None)
+    scores = scores_by_opponent(bot)
+    newest = list(visible_versions(request.user, bot)[: _GLIMPSE + 1])
+    context = _about(request, bot) | {
+        "rating": rating,
+        "rank": rank_of(bot, rating) if rating and not bot.is_retired else None,
+        "chart": rating_chart(bot, rating),
+        "score": total_score(scores),
+        "opponents": with_bots(scores[:_GLIMPSE]),
+        "has_more_opponents": len(scores) > _GLIMPSE,
+        "versions": newest[:_GLIMPSE],
+        "has_more_versions": len(newest) > _GLIMPSE,
+        "games": find_games(GameFilter(bot=bot.pk), size=_GLIMPSE).games,
+        "has_ladder": settings.ALOKA_LADDER,
+        "challenge_time": settings.ALOKA_LADDER_TIME,
+    }
+    if isinstance(request.user, User):
+        context["form"] = form or ChallengeForm(request.user, bot)
+        context["challenges"] = recent_challenges(request.user, bot)
+    return render(request, "bots/bot.html", context)

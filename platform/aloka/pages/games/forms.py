@@ -1,0 +1,82 @@
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django import forms
+from django.utils.html import format_html_join
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from aloka.pages.games.search import GameFilter
+from aloka.pages.wording import REASONS, RESULTS, ruleset_choices, ruleset_title
+from aloka_tournaments.models import Bot
+
+_LARGEST_ID = 2**63 - 1
+_OWN_RESULTS = {"loss": _("Losses"), "win": _("Wins"), "draw": _("Draws")}
+
+
+def _id_field() -> forms.IntegerField:
+    return forms.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
+
+
+class GameFilterForm(forms.Form):
+    """Changing one field never makes another invalid: what no longer applies is dropped."""
+
+    bot = _id_field()
+    opponent = _id_field()
+    ruleset = forms.ChoiceField(required=False, choices=ruleset_choices)
+    result = forms.ChoiceField(required=False, choices={**RESULTS, **_OWN_RESULTS})
+    reason = forms.ChoiceField(required=False, choices=REASONS)
+    before = _id_field()
+    after = _id_field()
+
+    def chosen(self) -> tuple[GameFilter, Bot | None]:
+        """Raises `Bot.DoesNotExist`."""
+        given = self.cleaned_data
+        result, reason = given["result"], given["reason"]
+        if given["bot"] is None:
+            result = result if result in RESULTS else ""
+            return GameFilter(ruleset=given["ruleset"], result=result, reason=reason), None
+        bot = Bot.objects.get(pk=given["bot"])
+        opponent = given["opponent"]
+        if opponent and Bot.objects.get(pk=opponent).ruleset != bot.ruleset:
+            opponent = None
+        result = result if result in _OWN_RESULTS else ""
+        return GameFilter(bot.pk, opponent, result=result, reason=reason), bot
+
+
+def filter_options(wanted: GameFilter, bot: Bot | None, user_id: int | None) -> dict[str, str]:
+    """The `<option>`s of each field. Django's widgets take too long over thousands of bots."""
+    chosen = [pk for pk in (wanted.bot, wanted.opponent) if pk]
+    listed = Bot.objects.filter(active_version__isnull=False, is_deleted=False)
+    rows = (listed | Bot.objects.filter(pk__in=chosen)).values_list(
+        "pk", "name", "ruleset", "owner_id", "owner__username"
+    )
+    own, by_ruleset = [], defaultdict(list)
+    for pk, name, ruleset, owner_id, owner in sorted(rows, key=lambda row: row[1].casefold()):
+        by_ruleset[ruleset].append((pk, f"{name} ({owner})" if owner else name))
+        if owner_id and owner_id == user_id:
+            own.append((pk, f"{name} ({ruleset_title(ruleset)})"))
+    own_ids = {pk for pk, _label in own}
+    groups = [(gettext("My bots"), own)] + [
+        (title, [option for option in by_ruleset[ruleset] if option[0] not in own_ids])
+        for ruleset, title in ruleset_choices()
+    ]
+    return {
+        "bot": format_html_join(
+            "",
+            '<optgroup label="{}">{}</optgroup>',
+            ((title, _options(bots, wanted.bot)) for title, bots in groups if bots),
+        ),
+        "opponent": _options(by_ruleset[bot.ruleset], wanted.opponent) if bot else "",
+        "ruleset": _options(ruleset_choices(), wanted.ruleset),
+        "result": _options((_OWN_RESULTS if bot else RESULTS).items(), wanted.result),
+        "reason": _options(REASONS.items(), wanted.reason),
+    }
+
+
+def _options(choices: Iterable[tuple[object, object]], selected: object) -> str:
+    return format_html_join(
+        "",
+        '<option value="{}"{}>{}</option>',
+        ((value, " selected" if value == selected else "", label) for value, label in choices),
+    )

@@ -1,0 +1,103 @@
+"""Finds the newest games that pass a filter, in a time that does not grow with their number.
+
+No index gives "this bot in either seat, with any result" in the order of ids. So a filter is
+split into ranges that fix every column of an index but the id, and their first rows are merged.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from django.db import connection
+
+from aloka.pages.wording import REASONS, RESULTS
+from aloka_engines.rulesets import RULESETS
+from aloka_tournaments.models import Game
+
+Range = dict[str, int | str]
+
+_RESULT_AS_SOUTH = {"win": "S", "draw": "draw", "loss": "N"}
+_RESULT_AS_NORTH = {"win": "N", "draw": "draw", "loss": "S"}
+_SHOWN = (
+    *("ruleset", "result", "reason", "south_score", "north_score", "played_at"),
+    *("south__number", "north__number", "south_bot__name", "north_bot__name", "tournament__name"),
+    "match__kind",
+)
+
+
+@dataclass(frozen=True)
+class GameFilter:
+    bot: int | None = None
+    opponent: int | None = None
+    """Only with `bot`."""
+    ruleset: str = ""
+    """Only without `bot`, which has its own."""
+    result: str = ""
+    """S, N or draw. With `bot`, also win or loss."""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class GamePage:
+    games: list[Game]
+    """Newest first."""
+    has_newer: bool
+    has_older: bool
+
+
+def find_games(
+    wanted: GameFilter, *, size: int = 30, before: int | None = None, after: int | None = None
+) -> GamePage:
+    """The games next to the id `before` or `after`, or the newest."""
+    ids = _first_ids(list(_ranges(wanted)), size + 1, before, after)
+    has_more = len(ids) > size
+    games = (
+        Game.objects.filter(pk__in=ids[:size])
+        .select_related("south", "north", "south_bot", "north_bot", "tournament", "match")
+        .only(*_SHOWN)
+    )
+    return GamePage(
+        sorted(games, key=lambda game: -game.pk),
+        has_newer=before is not None if after is None else has_more,
+        has_older=has_more if after is None else True,
+    )
+
+
+def _ranges(wanted: GameFilter) -> Iterator[Range]:
+    if wanted.bot is not None:
+        for own, other, results in (
+            ("south_bot_id", "north_bot_id", _RESULT_AS_SOUTH),
+            ("north_bot_id", "south_bot_id", _RESULT_AS_NORTH),
+        ):
+            seats: Range = {own: wanted.bot}
+            if wanted.opponent is not None:
+                seats[other] = wanted.opponent
+            yield from _outcomes(seats, results.get(wanted.result, wanted.result), wanted.reason)
+    elif wanted.result or wanted.reason:
+        for ruleset in [wanted.ruleset] if wanted.ruleset else RULESETS:
+            yield from _outcomes({"ruleset": ruleset}, wanted.result, wanted.reason)
+    else:
+        yield {"ruleset": wanted.ruleset} if wanted.ruleset else {}
+
+
+def _outcomes(fixed: Range, result: str, reason: str) -> Iterator[Range]:
+    for outcome in product([result] if result else RESULTS, [reason] if reason else REASONS):
+        yield {**fixed, "result": outcome[0], "reason": outcome[1]}
+
+
+def _first_ids(ranges: list[Range], count: int, before: int | None, after: int | None) -> list[int]:
+    # Django cannot limit the parts of a union on SQLite, so this is SQL. Values stay parameters.
+    order = "DESC" if after is None else "ASC"
+    bound, edge = ("id < %s", before) if after is None and before else ("id > %s", after or 0)
+    parts: list[str] = []
+    values: list[int | str] = []
+    for number, columns in enumerate(ranges):
+        conditions = " AND ".join([*(f"{column} = %s" for column in columns), bound])
+        parts.append(
+            f"SELECT id FROM (SELECT id FROM {Game._meta.db_table} WHERE {conditions} "
+            f"ORDER BY id {order} LIMIT {count:d}) AS part{number}"
+        )
+        values += [*columns.values(), edge]
+    with connection.cursor() as cursor:
+        cursor.execute(f"{' UNION '.join(parts)} ORDER BY id {order} LIMIT {count:d}", values)
+        return [game_id for (game_id,) in cursor.fetchall()]

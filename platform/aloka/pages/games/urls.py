@@ -1,0 +1,5 @@
+from django.urls import path
+
+from aloka.pages.games import views
+
+urlpatterns = [path("games/", views.games, name="games")]

@@ -1,0 +1,1 @@
+"""Uploading and looking after one's own bots."""

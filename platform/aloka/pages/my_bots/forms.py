@@ -1,0 +1,77 @@
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from aloka.pages.wording import ruleset_choices
+from aloka_engines.dialects import DIALECTS
+from aloka_sandbox.languages import LANGUAGES
+from aloka_sandbox.limits import MB, Limits
+from aloka_sandbox.uploads import Upload
+from aloka_tournaments.models.bots import NAME_LENGTH
+
+_DETECT = _("Detect it")
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label=_("File"), error_messages={"required": _("Choose the file of your bot.")}
+    )
+    name = forms.CharField(
+        label=_("Name"),
+        max_length=NAME_LENGTH,
+        help_text=_("The name of one of your bots adds a version to it."),
+        widget=forms.TextInput({"list": "own-bots", "autocomplete": "off"}),
+    )
+    ruleset = forms.ChoiceField(label=_("Ruleset"), choices=ruleset_choices)
+    language = forms.ChoiceField(
+        label=_("Language"),
+        required=False,
+        choices={"": _DETECT} | {name: language.title for name, language in LANGUAGES.items()},
+    )
+    entry = forms.CharField(
+        label=_("Entry file"),
+        required=False,
+        max_length=1024,
+        help_text=_("Where the program starts, such as src/main.py."),
+    )
+    dialect = forms.ChoiceField(
+        label=_("Dialect"),
+        required=False,
+        choices={"": _DETECT} | {name: name for name in DIALECTS},
+        help_text=_("For bots written for CodinGame or Aualé."),
+    )
+
+    def clean_file(self) -> object:
+        file, limit = self.cleaned_data["file"], Limits.from_environment().upload_mb
+        if file.size > limit * MB:
+            raise forms.ValidationError(too_large(limit))
+        return file
+
+    def upload(self) -> Upload:
+        given = self.cleaned_data
+        choices = {name: given[name] or None for name in ("language", "entry", "dialect")}
+        return Upload(given["file"].name, given["file"].read(), **choices)
+
+    @property
+    def has_hints(self) -> bool:
+        return any(self[name].value() for name in ("language", "entry", "dialect"))
+
+
+def too_large(limit_mb: int) -> str:
+    return gettext("An upload may be at most %(limit)d MB.") % {"limit": limit_mb}
+
+
+class BotForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=NAME_LENGTH)
+    # Its length is the service's to check: a browser sends each line break as two characters.
+    description = forms.CharField(
+        label=_("Description"),
+        required=False,
+        widget=forms.Textarea({"rows": 3, "maxlength": 500}),
+        help_text=_("Shown on its page."),
+    )
+    is_source_open = forms.BooleanField(
+        label=_("Open the source"),
+        required=False,
+        help_text=_("Anyone may then download every working version, old ones too."),
+    )

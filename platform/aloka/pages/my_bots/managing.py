@@ -1,0 +1,103 @@
+"""The list of one's bots, and what an owner does with each."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import OuterRef, Subquery
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from aloka import access
+from aloka.accounts.requests import UserRequest
+from aloka.pages.bots.challenges import recent_challenges
+from aloka.pages.bots.refusals import add_refusal
+from aloka.pages.bots.versions import visible_versions
+from aloka.pages.my_bots.forms import BotForm
+from aloka_tournaments.models import Bot, Version
+from aloka_tournaments.services import bots
+from aloka_tournaments.services.errors import RefusedError
+
+_PAGE_SIZE = 24
+
+
+@login_required
+@require_safe
+def my_bots(request: UserRequest) -> HttpResponse:
+    newest = Version.objects.filter(bot=OuterRef("pk")).order_by("-number")[:1]
+    own = (
+        request.user.bots.filter(is_deleted=False)
+        .select_related("active_version__rating")
+        .defer("active_version__log")
+        .annotate(
+            newest_id=Subquery(newest.values("pk")),
+            newest_number=Subquery(newest.values("number")),
+            newest_status=Subquery(newest.values("status")),
+        )
+        .order_by("is_retired", "-newest_id")
+    )
+    context = {
+        "page": Paginator(own, _PAGE_SIZE).get_page(request.GET.get("page")),
+        "challenges": recent_challenges(request.user),
+    }
+    return render(request, "my_bots/list.html", context)
+
+
+@login_required
+def my_bot(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot = _own_bot(request, bot_id)
+    posted = request.POST if request.method == "POST" else None
+    form = BotForm(posted, initial={name: getattr(bot, name) for name in BotForm.base_fields})
+    if form.is_valid():
+        try:
+            bots.edit_bot(bot, **form.cleaned_data)
+        except RefusedError as refusal:
+            add_refusal(form, refusal)
+        else:
+            messages.success(request, _("Saved."))
+            return redirect("my-bot", bot.pk)
+    pages = Paginator(visible_versions(request.user, bot), _PAGE_SIZE)
+    context = {"bot": bot, "form": form, "page": pages.get_page(request.GET.get("page"))}
+    return render(request, "my_bots/bot.html", context)
+
+
+@login_required
+@require_POST
+def activate(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
+    version = get_object_or_404(_own_bot(request, bot_id).versions, number=number)
+    try:
+        bots.activate(version)
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, _("%(version)s is now active.") % {"version": version})
+    return redirect("my-bot", bot_id)
+
+
+@login_required
+@require_POST
+def retire(request: UserRequest, bot_id: int) -> HttpResponse:
+    is_retired = request.POST.get("retired") != "no"
+    bots.set_retired(_own_bot(request, bot_id), is_retired)
+    done = _("It has left the ladder.") if is_retired else _("It is back on the ladder.")
+    messages.success(request, done)
+    return redirect("my-bot", bot_id)
+
+
+@login_required
+def delete(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot = _own_bot(request, bot_id)
+    if request.method != "POST":
+        return render(request, "my_bots/delete.html", {"bot": bot})
+    bots.delete_bot(bot)
+    messages.success(request, _("%(bot)s is deleted.") % {"bot": bot.name})
+    return redirect("my-bots")
+
+
+def _own_bot(request: UserRequest, bot_id: int) -> Bot:
+    bot = get_object_or_404(Bot, pk=bot_id, is_deleted=False)
+    if not access.owns(request.user, bot):
+        raise PermissionDenied
+    return bot

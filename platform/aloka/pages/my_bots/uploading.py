@@ -1,0 +1,88 @@
+"""The upload form, and the build that follows it."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from aloka import access
+from aloka.accounts.requests import UserRequest
+from aloka.pages.bots.refusals import add_refusal
+from aloka.pages.my_bots.forms import UploadForm, too_large
+from aloka_sandbox.languages import LANGUAGES
+from aloka_sandbox.limits import MB, Limits
+from aloka_tournaments.models import Bot, Version
+from aloka_tournaments.services import workers
+from aloka_tournaments.services.errors import RefusedError
+from aloka_tournaments.services.uploads import upload_version
+
+
+@login_required
+def upload(request: UserRequest) -> HttpResponse:
+    user = request.user
+    own_bots = list(user.bots.filter(is_deleted=False).order_by("name"))
+    if request.method != "POST":
+        form = UploadForm(initial=_initial(request, own_bots))
+    elif (form := UploadForm(request.POST, request.FILES)).is_valid():
+        name, ruleset = form.cleaned_data["name"], form.cleaned_data["ruleset"]
+        try:
+            version = upload_version(
+                user.pk, name, ruleset, form.upload(), exempt=user.is_organiser
+            )
+        except RefusedError as refusal:
+            add_refusal(form, refusal)
+        else:
+            return redirect("build", version.bot_id, version.number)
+
+    limits, toolchains = Limits.from_environment(), workers.toolchains()
+    context = {
+        "form": form,
+        "names": sorted({bot.name for bot in own_bots}),
+        "limits": limits,
+        "most_bytes": limits.upload_mb * MB,
+        "too_large": too_large(limits.upload_mb),
+        "uploads_per_hour": None if user.is_organiser else settings.ALOKA_MAX_UPLOADS_PER_HOUR,
+        "toolchains": {name: toolchains[name] for name in LANGUAGES if name in toolchains},
+    }
+    return render(request, "my_bots/upload.html", context)
+
+
+def _initial(request: UserRequest, own_bots: list[Bot]) -> dict[str, Any]:
+    for bot in own_bots:
+        if str(bot.pk) == request.GET.get("bot"):
+            return {"name": bot.name, "ruleset": bot.ruleset}
+    return {"ruleset": request.GET.get("ruleset")}
+
+
+@login_required
+@require_safe
+def build(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
+    versions = Version.objects.select_related("bot__active_version").filter(bot__is_deleted=False)
+    version = get_object_or_404(versions, bot=bot_id, number=number)
+    if not access.may_read_logs(request.user, version.bot):
+        raise PermissionDenied
+    stage = _stage(version)
+    is_poll = "HX-Request" in request.headers
+    if is_poll and request.GET.get("seen") == stage:
+        return HttpResponse(status=204)
+    context = {
+        "version": version,
+        "bot": version.bot,
+        "stage": stage,
+        "owns": access.owns(request.user, version.bot),
+        "has_ladder": settings.ALOKA_LADDER,
+    }
+    return render(request, "my_bots/build_state.html" if is_poll else "my_bots/build.html", context)
+
+
+def _stage(version: Version) -> str:
+    """`ready`, `failed`, `running`, `stalled`, `queued`, or `unserved` when no worker fits."""
+    if version.status != Version.Status.BUILDING:
+        return version.status
+    if version.state in (Version.State.RUNNING, Version.State.STALLED):
+        return version.state
+    return "queued" if version.language in workers.toolchains() else "unserved"

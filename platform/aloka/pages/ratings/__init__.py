@@ -1,0 +1,1 @@
+"""The ratings of each ruleset."""

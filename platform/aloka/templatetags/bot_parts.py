@@ -1,0 +1,60 @@
+"""Small pieces of the pages about bots and their ratings."""
+
+from django import template
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from aloka.pages.wording import RESULTS
+from aloka_sandbox.languages import LANGUAGES
+from aloka_tournaments.models import Bot, Game, Rating, Version
+
+register = template.Library()
+
+_WON = ("good", pgettext_lazy("a bot's result", "Won"))
+_LOST = ("bad", pgettext_lazy("a bot's result", "Lost"))
+_STATUS_TONES = {"building": "live", "ready": "good", "failed": "bad"}
+_CUT_OFF = (_("cut off"), _("No chain of games links it to the rest, so its place is a guess."))
+_PROVISIONAL = (_("provisional"), _("Too few close games are known to place it."))
+
+
+@register.simple_tag
+def result_badge(game: Game, bot: Bot | None) -> str:
+    tone, words = "", RESULTS[game.result]
+    if bot and game.result != "draw" and game.south_bot_id != game.north_bot_id:
+        winner = game.south_bot_id if game.result == "S" else game.north_bot_id
+        tone, words = _WON if winner == bot.pk else _LOST
+    return format_html('<span class="badge {}">{}</span>', tone, words)
+
+
+@register.simple_tag
+def status_badge(version: Version) -> str:
+    return format_html(
+        '<span class="badge {}">{}</span>',
+        _STATUS_TONES[version.status],
+        version.get_status_display(),
+    )
+
+
+@register.simple_tag
+def doubt_badge(rating: Rating | None) -> str:
+    if not rating or not rating.is_provisional:
+        return ""
+    label, meaning = _CUT_OFF if rating.is_cut_off else _PROVISIONAL
+    return format_html('<span class="badge warn" title="{}">{}</span>', meaning, label)
+
+
+@register.simple_tag
+def elo(rating: Rating | None) -> str:
+    if not rating:
+        return format_html('<span class="muted">{}</span>', _("unrated"))
+    return format_html(
+        '<span class="elo"><b>{}</b> <span class="margin">±{}</span></span>',
+        round(rating.elo),
+        round(rating.margin),
+    )
+
+
+@register.filter
+def language_title(name: str) -> str:
+    return LANGUAGES[name].title if name in LANGUAGES else name
