@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from aloka.settings.arena import ALOKA_MAX_ENTRANTS
+
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 INSTALLED_APPS = [
@@ -56,6 +58,9 @@ TEMPLATES = [
         },
     }
 ]
+# The form of a new tournament has a field for each entrant.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = ALOKA_MAX_ENTRANTS + 1000
+
 FORM_RENDERER = "aloka.pages.form_renderer.FormRenderer"
 
 LANGUAGE_CODE = "en"

@@ -59,6 +59,8 @@ class Match(Job):
         indexes = [
             models.Index(fields=["tournament", "state", "id"], name="match_next"),
             models.Index(fields=["tournament", "id"], name="match_list"),
+            models.Index(fields=["tournament", "first_seed", "second_seed"], name="match_by_seeds"),
+            models.Index(fields=["tournament", "second_seed"], name="match_by_second_seed"),
             models.Index(fields=["state", "due_at"], name="match_due"),
         ]
 

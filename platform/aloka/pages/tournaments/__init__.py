@@ -1,0 +1,1 @@
+"""The pages of tournaments and matches: watching, entering, organising and exporting."""

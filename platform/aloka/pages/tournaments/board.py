@@ -1,0 +1,88 @@
+"""The public part of a tournament's page, which updates by itself."""
+
+import gzip
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+
+from aloka.pages.tournaments import labels, tables
+from aloka.pages.tournaments.boxes import BEING_PLAYED, box_of, match_rows
+from aloka.pages.tournaments.bracket import draw_bracket
+from aloka.pages.tournaments.entrants import Entrant, by_seed, load_entrants
+from aloka.pages.tournaments.selection import Selection
+from aloka.pages.tournaments.snapshots import Snapshot, snapshot
+from aloka_tournaments.formats import FORMATS
+from aloka_tournaments.models import Tournament
+from aloka_tournaments.services import estimates
+
+# A change reaches the screen within the sum of these two, and the time of one request.
+POLL_SECONDS = 1.5
+LAG_SECONDS = 0.25
+
+MOST_PLAYING = 8
+PROJECTOR_ROWS = 16
+
+
+def board_snapshot(
+    pk: int, revision: int, selection: Selection, *, projector: bool, lag: float = 0
+) -> Snapshot[bytes]:
+    """The board's HTML, compressed once for everyone who is sent it."""
+
+    def make() -> bytes:
+        tournament = Tournament.objects.get(pk=pk)
+        context = _board(tournament, selection, projector) | {"revision": revision}
+        html = render_to_string("tournaments/board/board.html", context)
+        return gzip.compress(html.encode(), compresslevel=5)
+
+    key = f"board:{pk}:{get_language()}:{projector}:{selection.query()}"
+    return snapshot(key, revision, make, lag=lag)
+
+
+def _board(tournament: Tournament, selection: Selection, projector: bool) -> dict[str, Any]:
+    entrants = load_entrants(tournament)
+    context = {
+        "tournament": tournament,
+        "format": labels.format_text(tournament.format),
+        "projector": projector,
+        "every": 0 if tournament.is_over else round(1000 * POLL_SECONDS),
+    }
+    if not tournament.is_over:
+        context["duration"] = labels.duration(estimates.seconds_left(tournament))
+    if not tournament.started_at:
+        return context | {"entrants": entrants, "count": sum(each.is_in for each in entrants)}
+    return (
+        context
+        | {"count": tournament.size, "absent": [each for each in entrants if not each.is_in]}
+        | {"planned": max(tournament.matches_planned, tournament.matches_played)}
+        | _results(tournament, by_seed(entrants), selection, projector)
+    )
+
+
+def _results(
+    tournament: Tournament, entrants: dict[int, Entrant], selection: Selection, projector: bool
+) -> dict[str, Any]:
+    kind = FORMATS[tournament.format]
+    everyone = tables.ranked(tournament, entrants)
+    rows, pages = tables.standings_page(tournament, everyone, selection)
+    playing = tournament.matches.filter(BEING_PLAYED, state__in=("queued", "running"))
+    context: dict[str, Any] = {
+        "view": kind.view,
+        "rows": everyone[:PROJECTOR_ROWS] if projector else rows,
+        "pages": [] if projector else pages,
+        "tiebreaks": [labels.TIEBREAKS[name] for name in kind.tiebreaks],
+        "podium": [row for row in everyone[:3] if not row.standing.withdrawn],
+        "playing": [
+            box_of(match, entrants) for match in sorted(match_rows(playing))[:MOST_PLAYING]
+        ],
+    }
+    if kind.view == "bracket":
+        return context | {
+            "bracket": draw_bracket(tournament, entrants, selection, closing_only=projector),
+            "level_match_rule": labels.level_match_rule(),
+        }
+    if kind.view == "cross-table" and not (projector and len(everyone) > PROJECTOR_ROWS):
+        context["cross_table"] = tables.draw_cross_table(
+            tournament, entrants, rows, everyone, selection
+        )
+    return context | {"round": tables.draw_round(tournament, entrants, selection)}

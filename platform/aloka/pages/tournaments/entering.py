@@ -1,0 +1,45 @@
+"""Authors enter their bots and withdraw them."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from aloka import access
+from aloka.accounts.requests import UserRequest
+from aloka.pages.tournaments.panel import tournament_url
+from aloka.pages.tournaments.refusals import telling_refusal
+from aloka.pages.tournaments.selection import small_number
+from aloka_tournaments.models import Entry, Tournament
+from aloka_tournaments.services import entries
+from aloka_tournaments.services.errors import RefusedError
+
+
+@login_required
+@require_POST
+def enter(request: UserRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    code = request.POST.get("join_code", "")[:40]
+    with telling_refusal(request):
+        bot = request.user.bots.filter(pk=small_number(request.POST.get("bot"))).first()
+        if bot is None:
+            raise RefusedError(_("Choose one of your own bots to enter."))
+        entries.enter(tournament, bot, code)
+        messages.success(request, _("%(bot)s is entered. Good luck!") % {"bot": bot})
+    return redirect(tournament_url(tournament, code))
+
+
+@login_required
+@require_POST
+def withdraw(request: UserRequest, pk: int, entry_pk: int) -> HttpResponse:
+    entry = get_object_or_404(Entry, tournament=pk, pk=entry_pk)
+    by_organiser = access.organises(request.user)
+    if not (by_organiser or access.owns(request.user, entry.bot)):
+        raise PermissionDenied
+    with telling_refusal(request):
+        entries.withdraw(entry, by_organiser=by_organiser)
+        messages.success(request, _("%(bot)s is withdrawn.") % {"bot": entry.bot})
+    return redirect("tournament-entrants" if "managing" in request.POST else "tournament", pk)

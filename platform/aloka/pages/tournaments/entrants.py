@@ -1,0 +1,88 @@
+"""A tournament's entries, under names that tell them apart."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+
+from aloka_tournaments.models import Entry, Tournament
+
+
+@dataclass(frozen=True)
+class Entrant:
+    entry_id: int
+    bot_id: int
+    bot: str
+    owner: str
+    version_id: int | None
+    version_number: int | None
+    elo: float | None
+    status: str
+    seed: int | None
+    name: str
+    """The bot's name, with its owner or version where another entrant shares it."""
+    url: str
+    key: str
+    """Marks each place where it stands on a page."""
+    seed_label: str
+
+    @property
+    def is_in(self) -> bool:
+        return self.status == Entry.Status.ENTERED
+
+    @property
+    def status_label(self) -> str:
+        return Entry.Status(self.status).label
+
+    @property
+    def short_status(self) -> str:
+        return self.status_label if self.status == Entry.Status.DISQUALIFIED else _("withdrawn")
+
+
+def load_entrants(tournament: Tournament) -> list[Entrant]:
+    """In the order of entry. Before the freeze, an entry shows its bot's active version."""
+
+    def of_version(field: str) -> Coalesce | str:
+        if tournament.frozen_at:
+            return f"version__{field}"
+        return Coalesce(f"version__{field}", f"bot__active_version__{field}")
+
+    rows = tournament.entries.order_by("pk").values_list(
+        "pk",
+        "bot_id",
+        "bot__name",
+        "bot__owner__username",
+        of_version("id"),
+        of_version("number"),
+        of_version("rating__elo"),
+        "status",
+        "seed",
+    )
+    entries_of_bot = Counter(row[1] for row in rows)
+    bots_of_name = Counter(dict(row[1:3] for row in rows).values())
+    entrants = []
+    for pk, bot_id, bot, owner, version_id, number, elo, status, seed in rows:
+        name = f"{bot} v{number}" if number and entries_of_bot[bot_id] > 1 else bot
+        entrants.append(
+            Entrant(
+                entry_id=pk,
+                bot_id=bot_id,
+                bot=bot,
+                owner=owner or "",
+                version_id=version_id,
+                version_number=number,
+                elo=elo,
+                status=status,
+                seed=seed,
+                name=f"{name} ({owner})" if owner and bots_of_name[bot] > 1 else name,
+                url=f"{tournament.get_absolute_url()}entrants/{pk}/",
+                key=str(pk),
+                seed_label="" if seed is None else str(seed + 1),
+            )
+        )
+    return entrants
+
+
+def by_seed(entrants: list[Entrant]) -> dict[int, Entrant]:
+    return {entrant.seed: entrant for entrant in entrants if entrant.seed is not None}

@@ -1,0 +1,59 @@
+"""The list of tournaments."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from django.core.paginator import Paginator
+from django.db.models import Case, Count, When
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from aloka.pages.tournaments.labels import format_text
+from aloka.pages.wording import ruleset_choices
+from aloka_engines.rulesets import RULESETS
+from aloka_tournaments.models import Entry, Tournament
+
+ON_A_PAGE = 24
+Status = Tournament.Status
+_GROUPS = (_("Under way"), _("Coming"), _("Past"))
+
+
+class Listing(NamedTuple):
+    tournament: Tournament
+    format: str
+    entrants: int
+    winner: str
+
+
+@require_safe
+def tournaments(request: HttpRequest) -> HttpResponse:
+    group = Case(
+        When(status__in=(Status.RUNNING, Status.PAUSED), then=0),
+        When(status=Status.OPEN, then=1),
+        default=2,
+    )
+    listed = Tournament.objects.annotate(group=group).order_by("group", "-pk")
+    ruleset = request.GET.get("ruleset") if request.GET.get("ruleset") in RULESETS else None
+    if ruleset:
+        listed = listed.filter(ruleset=ruleset)
+    page = Paginator(listed, ON_A_PAGE).get_page(request.GET.get("page"))
+
+    entered = Entry.objects.filter(status=Entry.Status.ENTERED)
+    unseeded = entered.filter(tournament__in=[each for each in page if not each.size])
+    counts = dict(unseeded.values_list("tournament").annotate(Count("pk")))
+    finished = [each for each in page if each.status == Status.FINISHED]
+    first = entered.filter(tournament__in=finished, standing__rank=1)
+    winners = dict(first.values_list("tournament", "bot__name"))
+
+    def listing(each: Tournament) -> Listing:
+        title = str(format_text(each.format).title)
+        return Listing(each, title, each.size or counts.get(each.pk, 0), winners.get(each.pk, ""))
+
+    groups = [
+        (_GROUPS[number], [listing(each) for each in members])
+        for number, members in groupby(page, lambda each: each.group)
+    ]
+    context = {"groups": groups, "page": page, "ruleset": ruleset, "rulesets": ruleset_choices()}
+    return render(request, "tournaments/list.html", context)

@@ -1,0 +1,46 @@
+"""What spectators ask for again and again. Nothing here may touch the session or the user."""
+
+import gzip
+
+from django.db import connection
+from django.db.models import BigIntegerField
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from aloka.pages.tournaments.board import LAG_SECONDS, board_snapshot
+from aloka.pages.tournaments.selection import Selection, small_number
+from aloka_tournaments.models import Tournament
+
+_UNCACHED = {"Cache-Control": "no-store"}
+
+
+@require_safe
+def updates(request: HttpRequest, pk: int, projector: bool = False) -> HttpResponse:
+    revision = _revision(pk)
+    seen = small_number(request.GET["seen"]) if "seen" in request.GET else -1
+    if seen == revision:
+        return nothing_new()
+    selection = Selection.from_query(request.GET)
+    board = board_snapshot(pk, revision, selection, projector=projector, lag=LAG_SECONDS)
+    # Another process may have sent this reader a later revision than ours.
+    if board.revision <= seen < revision:
+        return nothing_new()
+    if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
+        return HttpResponse(board.value, headers=_UNCACHED | {"Content-Encoding": "gzip"})
+    return HttpResponse(gzip.decompress(board.value), headers=_UNCACHED)
+
+
+def nothing_new() -> HttpResponse:
+    return HttpResponse(status=204, headers=_UNCACHED)
+
+
+def _revision(pk: int) -> int:
+    if pk > BigIntegerField.MAX_BIGINT:
+        raise Http404
+    # Building this query through the ORM costs more than all the rest of an answer.
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT revision FROM {Tournament._meta.db_table} WHERE id = %s", [pk])
+        row = cursor.fetchone()
+    if row is None:
+        raise Http404
+    return int(row[0])

@@ -1,0 +1,43 @@
+// The organiser's forms: the deadline in the organiser's own zone, and the list of entrants.
+
+function useOwnZone(form) {
+  const { deadline, time_zone: zones } = form.elements;
+  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (![...zones.options].some(({ value }) => value === own)) return;
+  zones.value = own;
+  // The server wrote the deadline in UTC. The attribute keeps that when a browser refills the form.
+  if (!deadline.defaultValue) return;
+  const moment = new Date(`${deadline.defaultValue}Z`);
+  deadline.value = new Date(moment - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+const candidates = () => [...document.querySelectorAll(".candidates label")];
+
+function countTicked() {
+  const output = document.querySelector(".picker output");
+  const ticked = candidates().filter((label) => label.control.checked);
+  if (output) output.value = `${output.dataset.label} ${ticked.length}`;
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.name === "entrants") countTicked();
+  if (target.id !== "sift") return;
+  const sought = target.value.trim().toLowerCase();
+  for (const label of candidates()) label.hidden = !label.textContent.toLowerCase().includes(sought);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.id === "sift" && event.key === "Enter") event.preventDefault();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.tick) return;
+  for (const label of candidates()) {
+    if (!label.hidden) label.control.checked = target.dataset.tick === "all";
+  }
+  countTicked();
+});
+
+document.addEventListener("htmx:load", countTicked);
+document.querySelectorAll("form[data-untouched]").forEach(useOwnZone);
+countTicked();
