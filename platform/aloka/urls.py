@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
@@ -9,7 +10,11 @@ urlpatterns = [
     path("", include("aloka.pages.bots.urls")),
     path("", include("aloka.pages.games.urls")),
     path("", include("aloka.pages.my_bots.urls")),
-    path("language/", set_language, name="set_language"),
+    path("", include("aloka.pages.home.urls")),
+    path("", include("aloka.pages.replay.urls")),
+    path("", include("aloka.pages.play.urls")),
+    path("", include("aloka.pages.learn.urls")),
+    path("language/", login_not_required(set_language), name="set_language"),
     path("api/v1/", include("aloka.api.urls")),
     path("", include("aloka.operations.urls")),
     path("admin/", admin.site.urls),

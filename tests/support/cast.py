@@ -160,7 +160,7 @@ class Cast:
             record=GameRecord(match.ruleset, south.bot.name, north.bot.name, **fields | overrides),
             first_is_south=first_is_south,
             logs={"S": "What South muttered.", "N": "What North muttered."},
-            inputs={seat: f"game {match.ruleset} {seat} 1 100ms\n".encode() for seat in "SN"},
+            inputs={seat: f"game {match.ruleset} {seat} 1 100ms\n" for seat in "SN"},
         )
 
 

@@ -59,7 +59,8 @@ def clean_time_control(text: str) -> str:
         return str(parse_time_control(text))
     except ValueError:
         message = _(
-            "A time control may give at most %(seconds)d s a move, or a bank of %(minutes)d minutes."
+            "A time control may give at most %(seconds)d s a move, or a bank of %(minutes)d "
+            "minutes."
         )
         limits = {
             "seconds": read_limit("move_seconds", 60),

@@ -1,4 +1,4 @@
-"""Queue names. Each names the languages that its work needs, so a worker hears only what it can do."""
+"""Queues are named after the languages that their work needs: a worker hears what it can do."""
 
 from collections.abc import Collection
 from itertools import combinations_with_replacement

@@ -19,7 +19,7 @@ _LOST_AFTER_SECONDS = 15
 _LEAST_REST_SECONDS = 0.5
 _REST_FOR_EACH_SECOND_OF_WORK = 3
 _SMALLEST_CHANGE = 0.001
-# A history grows with the logarithm of the games, so a chart never has more than some hundred points.
+# A history grows with the logarithm of the games, and so stays a few hundred points.
 _GROWTH_BETWEEN_POINTS = 1.05
 
 

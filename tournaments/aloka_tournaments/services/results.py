@@ -139,7 +139,7 @@ def _draft_logs(played: "PlayedGame", game: Game) -> list[GameLog]:
             seat=seat,
             bot_id=bot_id,
             errors=storable(played.logs[seat]),
-            compressed_input=zlib.compress(played.inputs[seat], 1),
+            compressed_input=zlib.compress(played.inputs[seat].encode(), 1),
         )
         for seat, bot_id in (("S", game.south_bot_id), ("N", game.north_bot_id))
     ]

@@ -22,7 +22,7 @@ from aloka_tournaments.services.stored_text import storable
 def upload_version(
     owner_id: int | None, name: str, ruleset: str, upload: Upload, *, exempt: bool = False
 ) -> Version:
-    """Store the next version of a bot, which is made on first use. `exempt` lifts the rate limit."""
+    """Store the next version of a bot, which is made on first use. `exempt` lifts the quota."""
     choices.check_ruleset(ruleset)
     name = clean_bot_name(name)
     if not exempt:

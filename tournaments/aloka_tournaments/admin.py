@@ -1,0 +1,120 @@
+"""Django's admin. Rows depend on one another, so it edits only words and acts through services."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from aloka_tournaments.models import Bot, Fault, Game, Match, Rating, Tournament, Version, Worker
+from aloka_tournaments.services import bots, jobs, running
+from aloka_tournaments.services.revisions import announce
+
+if TYPE_CHECKING:
+    ModelAdmin = admin.ModelAdmin[Any]
+else:
+    ModelAdmin = admin.ModelAdmin
+
+
+class _Browser(ModelAdmin):
+    editable: tuple[str, ...] = ()
+    show_full_result_count = False
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return [field.name for field in self.model._meta.fields if field.name not in self.editable]
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.save(update_fields=self.editable)  # Workers may be changing the rest.
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return bool(self.editable or self.actions) and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.action(description="Retry what faults have stopped", permissions=["change"])
+def retry(browser: ModelAdmin, request: HttpRequest, rows: QuerySet[Any]) -> None:
+    browser.message_user(request, f"Queued again: {jobs.retry(rows)}.")
+
+
+@admin.register(Bot)
+class BotAdmin(_Browser):
+    editable = ("description", "is_source_open")
+    list_display = ("name", "ruleset", "owner", "is_retired", "is_deleted")
+    list_filter = ("ruleset", "is_house", "is_deleted")
+    list_select_related = ("owner",)
+    search_fields = ("name", "owner__username")
+    actions = ("retire", "remove")
+
+    @admin.action(description="Retire: take off the ladder and the board", permissions=["change"])
+    def retire(self, request: HttpRequest, rows: QuerySet[Bot]) -> None:
+        for bot in rows:
+            bots.set_retired(bot, True)
+
+    @admin.action(description="Delete at once, keeping its games", permissions=["change"])
+    def remove(self, request: HttpRequest, rows: QuerySet[Bot]) -> None:
+        for bot in rows.filter(is_house=False, is_deleted=False):
+            bots.delete_bot(bot)
+
+
+@admin.register(Version)
+class VersionAdmin(_Browser):
+    list_display = ("__str__", "language", "status", "state", "created_at")
+    list_filter = ("status", "state", "language")
+    list_select_related = ("bot",)
+    search_fields = ("bot__name",)
+    actions = (retry,)
+
+
+@admin.register(Tournament)
+class TournamentAdmin(_Browser):
+    editable = ("name", "description")
+    list_display = ("name", "ruleset", "format", "status", "games_played", "created_at")
+    list_filter = ("status", "ruleset", "format")
+    search_fields = ("name",)
+    actions = ("cancel",)
+
+    def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        announce(obj.pk)
+
+    @admin.action(description="Cancel", permissions=["change"])
+    def cancel(self, request: HttpRequest, rows: QuerySet[Tournament]) -> None:
+        for tournament in rows:
+            if not tournament.is_over:
+                running.cancel(tournament)
+
+
+@admin.register(Match)
+class MatchAdmin(_Browser):
+    list_display = ("id", "kind", "tournament", "first", "second", "state", "attempts", "worker")
+    list_filter = ("state", "kind")
+    list_select_related = ("tournament", "first__bot", "second__bot")
+    actions = (retry,)
+
+
+@admin.register(Game)
+class GameAdmin(_Browser):
+    list_display = ("id", "ruleset", "south_bot", "north_bot", "result", "reason", "played_at")
+    list_select_related = ("south_bot", "north_bot")
+
+
+@admin.register(Rating)
+class RatingAdmin(_Browser):
+    list_display = ("version", "ruleset", "elo", "margin", "games")
+    list_filter = ("ruleset",)
+    list_select_related = ("version__bot",)
+
+
+@admin.register(Worker)
+class WorkerAdmin(_Browser):
+    list_display = ("name", "slots", "sandbox", "started_at", "seen_at")
+
+
+@admin.register(Fault)
+class FaultAdmin(_Browser):
+    list_display = ("at", "work", "worker", "message")
