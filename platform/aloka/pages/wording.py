@@ -1,5 +1,6 @@
 """What people call the rulesets, seats, results and reasons, in their language."""
 
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -15,6 +16,13 @@ REASONS = {
     "crash": pgettext_lazy("how a game ended", "crash"),
     "memory": pgettext_lazy("how a game ended", "out of memory"),
 }
+_SUMMARIES = {
+    "awale": _("Two rows of six pits. Capture twos and threes."),
+    "mweso": _("Four rows of eight, sown in relays. Raid the other camp."),
+    "abapa": _("Awalé as tournaments play it: first to 25 seeds."),
+    "abapa-cg": _("First to 25 within 200 plies, as on CodinGame."),
+    "omweso": _("Uganda’s Mweso, with reverse captures and a sudden win."),
+}
 
 
 def ruleset_title(name: str) -> str:
@@ -24,3 +32,10 @@ def ruleset_title(name: str) -> str:
 
 def ruleset_choices() -> list[tuple[str, str]]:
     return [(name, ruleset.title) for name, ruleset in RULESETS.items()]
+
+
+def ruleset_cards() -> list[dict[str, str | Promise]]:
+    return [
+        {"name": name, "title": ruleset.title, "summary": _SUMMARIES.get(name, "")}
+        for name, ruleset in RULESETS.items()
+    ]

@@ -1,0 +1,1 @@
+"""The one drawing of a board, and the frames that scripts animate on it."""

@@ -1,0 +1,29 @@
+"""What `board/table_top.html` and `replay/viewer.html` need to show a game."""
+
+from typing import Any
+
+from django.core.cache import caches
+
+from aloka.pages.board.frames import Frame, game_frames
+from aloka_tournaments.models import Game
+
+_KEEP_SECONDS = 600
+
+
+def stored_frames(game: Game) -> list[Frame]:
+    """Cached, since a game full of endless relays is slow to follow."""
+    key = f"frames:{game.pk}"
+    frames: list[Frame] | None = caches["pages"].get(key)
+    if frames is None:
+        frames = game_frames(game.record())
+        caches["pages"].set(key, frames, _KEEP_SECONDS)
+    return frames
+
+
+def after_set_ups(frames: list[Frame]) -> int:
+    """The first frame worth looking at: before the set-ups, a Mweso board is empty."""
+    return sum("setUp" in frame for frame in frames)
+
+
+def viewer_context(ruleset: str, frames: list[Frame], start: int) -> dict[str, Any]:
+    return {"ruleset": ruleset, "frames": frames, "start": start, "frame": frames[start]}

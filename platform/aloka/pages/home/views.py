@@ -1,0 +1,74 @@
+from typing import Any
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from aloka.pages.board.frames import still_frame
+from aloka.pages.board.viewer import after_set_ups, stored_frames, viewer_context
+from aloka.pages.replay.views import find_game
+from aloka.pages.tournaments.labels import format_text
+from aloka_engines import get_ruleset
+from aloka_engines.rulesets import RULESETS
+from aloka_tournaments.models import Game, Rating, Scale, Tournament
+
+_EVENTS_OF_A_KIND = 6
+_FEWEST_EVENTS = 3
+_LADDER_PLACES = 5
+_GAMES_TO_CHOOSE_FROM = 40
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    context = {
+        **_featured_game(),
+        "events": [(event, format_text(event.format).title) for event in _events()],
+        "ladders": _ladders(),
+    }
+    return render(request, "home/home.html", context)
+
+
+def _featured_game() -> dict[str, Any]:
+    """Of the newest games, one that was played out, and whose weaker player is the strongest."""
+    newest = Game.objects.order_by("-pk").values_list(
+        "pk", "reason", "south__rating__elo", "north__rating__elo"
+    )[:_GAMES_TO_CHOOSE_FROM]
+    if not newest:
+        return {"ruleset": "awale", "frame": still_frame(get_ruleset("awale").start())}
+    best = max(newest, key=lambda row: (row[1] == "rules", min(row[2] or 0, row[3] or 0)))
+    game = find_game(best[0])
+    frames = stored_frames(game)
+    return {
+        **viewer_context(game.ruleset, frames, after_set_ups(frames)),
+        "game": game,
+        "south": game.south,
+        "north": game.north,
+    }
+
+
+def _events() -> list[Tournament]:
+    """Those under way, then those to come. On a quiet site, the latest to finish fill the row."""
+    status, tournaments = Tournament.Status, Tournament.objects.defer("description")
+    under_way = tournaments.filter(status__in=(status.RUNNING, status.PAUSED)).order_by("-pk")
+    coming = tournaments.filter(status=status.OPEN).order_by(F("deadline").asc(nulls_last=True))
+    finished = tournaments.filter(status=status.FINISHED).order_by("-finished_at")
+    events = [*under_way[:_EVENTS_OF_A_KIND], *coming[:_EVENTS_OF_A_KIND]]
+    return events + list(finished[:_FEWEST_EVENTS])[: max(_FEWEST_EVENTS - len(events), 0)]
+
+
+def _ladders() -> list[dict[str, Any]]:
+    games = dict(Scale.objects.values_list("ruleset", "games"))
+    on_board = (
+        Rating.objects.filter(
+            version__active_for__is_retired=False, version__active_for__is_deleted=False
+        )
+        .select_related("version__bot")
+        .defer("version__log")
+        .order_by("-elo", "version__bot_id")
+    )
+    return [
+        {"ruleset": name, "games": games.get(name, 0), "top": top}
+        for name in RULESETS
+        if (top := list(on_board.filter(ruleset=name)[:_LADDER_PLACES]))
+    ]

@@ -1,0 +1,51 @@
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from aloka.pages.learn.examples import seeded_position
+from aloka.pages.replay.downloads import attachment
+from aloka.pages.wording import ruleset_cards
+from aloka_engines.rulesets import RULESETS
+from aloka_sandbox.languages import LANGUAGES
+from aloka_sandbox.starters import STARTER_LANGUAGES, starter_files
+
+
+@require_safe
+def learn(request: HttpRequest) -> HttpResponse:
+    cards = [card | {"position": seeded_position(str(card["name"]))} for card in ruleset_cards()]
+    return render(request, "learn/index.html", {"games": cards[:2], "variants": cards[2:]})
+
+
+@require_safe
+def rules(request: HttpRequest, ruleset: str) -> HttpResponse:
+    if ruleset not in RULESETS:
+        raise Http404
+    context = {
+        "ruleset": ruleset,
+        "rulesets": ruleset_cards(),
+        "position": seeded_position(ruleset),
+    }
+    return render(request, [f"learn/rules/{ruleset}.html", "learn/rules.html"], context)
+
+
+@require_safe
+def first_bot(request: HttpRequest) -> HttpResponse:
+    context = {
+        "starters": [LANGUAGES[name] for name in STARTER_LANGUAGES],
+        "address": request.build_absolute_uri("/").rstrip("/"),
+    }
+    return render(request, "learn/first_bot.html", context)
+
+
+@require_safe
+def starter(request: HttpRequest, language: str) -> HttpResponse:
+    if language not in STARTER_LANGUAGES:
+        raise Http404
+    folder, content = f"{language}-bot", BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for name, data in starter_files(language).items():
+            archive.writestr(f"{folder}/{name}", data)
+    return attachment(content.getvalue(), f"{folder}.zip", "application/zip")

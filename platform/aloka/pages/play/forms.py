@@ -1,0 +1,42 @@
+import secrets
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from aloka.access import Visitor
+from aloka.pages.play.opponents import LEVELS, OWN_BOT_TIME, own_versions
+from aloka.pages.tournaments.selection import small_number
+from aloka.pages.wording import ruleset_choices
+from aloka_tournaments.services.house import house_version
+
+SEAT_CHOICES = [("S", _("I start")), ("N", _("The bot starts")), ("lot", _("Draw lots"))]
+
+
+class NewGameForm(forms.Form):
+    """`opponent` is a level, or the id of one's own version, which brings its own ruleset."""
+
+    ruleset = forms.ChoiceField(choices=ruleset_choices)
+    opponent = forms.CharField()
+    seat = forms.ChoiceField(choices=SEAT_CHOICES)
+
+    def __init__(self, user: Visitor, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._user = user
+
+    def clean_seat(self) -> str:
+        seat: str = self.cleaned_data["seat"]
+        return secrets.choice("SN") if seat == "lot" else seat
+
+    def clean(self) -> dict[str, Any]:
+        choice = self.cleaned_data
+        if self.errors:
+            raise forms.ValidationError(gettext("Choose a game, an opponent and who starts."))
+        if level := LEVELS.get(choice["opponent"]):
+            version = house_version(level.house_bot, choice["ruleset"])
+            return choice | {"version": version, "time_control": level.time_control}
+        own = own_versions(self._user).filter(pk=small_number(choice["opponent"])).first()
+        if own is None:
+            raise forms.ValidationError(gettext("You can play the house bots and your own."))
+        return choice | {"version": own, "time_control": OWN_BOT_TIME}

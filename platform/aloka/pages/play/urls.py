@@ -1,0 +1,11 @@
+from django.urls import path
+
+from aloka.pages.play import views
+
+urlpatterns = [
+    path("play/", views.new_game, name="play"),
+    path("play/<uuid:pk>/", views.game, name="human-game"),
+    path("play/<uuid:pk>/moves/", views.moves, name="human-game-moves"),
+    path("play/<uuid:pk>/resign/", views.resign, name="human-game-resign"),
+    path("play/<uuid:pk>/retry/", views.retry, name="human-game-retry"),
+]

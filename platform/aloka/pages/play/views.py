@@ -1,0 +1,126 @@
+from contextlib import suppress
+from uuid import UUID
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from aloka.accounts.clients import client_address
+from aloka.pages.board import feed
+from aloka.pages.board.frames import game_frames
+from aloka.pages.board.viewer import viewer_context
+from aloka.pages.play.forms import SEAT_CHOICES, NewGameForm
+from aloka.pages.play.opponents import LEVELS, opponent_of, own_versions
+from aloka.pages.play.standing import record_of, standing_of
+from aloka.pages.wording import ruleset_cards
+from aloka_engines.rulesets import RULESETS
+from aloka_tournaments.models import HumanGame
+from aloka_tournaments.services import human_games, jobs
+from aloka_tournaments.services.errors import RefusedError, TooOftenError
+
+_DEFAULTS = {"ruleset": "awale", "opponent": "casual", "seat": "S"}
+_UNFINISHED_SHOWN = 5
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_game(request: HttpRequest) -> HttpResponse:
+    form, status = (
+        NewGameForm(request.user, request.POST if request.method == "POST" else None),
+        200,
+    )
+    if form.is_valid():
+        choice, player_id = form.cleaned_data, request.user.pk
+        try:
+            return redirect(
+                human_games.begin(
+                    choice["version"],
+                    choice["seat"],
+                    choice["time_control"],
+                    player_id=player_id,
+                    client=f"user {player_id}" if player_id else client_address(request),
+                )
+            )
+        except RefusedError as refusal:
+            form.add_error(None, str(refusal))
+            status = 429 if isinstance(refusal, TooOftenError) else 200
+
+    asked = request.POST or request.GET
+    chosen = {name: asked.get(name) or default for name, default in _DEFAULTS.items()}
+    if chosen["ruleset"] not in RULESETS:
+        chosen["ruleset"] = _DEFAULTS["ruleset"]
+    unfinished = HumanGame.objects.none()
+    if request.user.is_authenticated:
+        unfinished = HumanGame.objects.filter(player=request.user.pk, result="")
+    context = {
+        "form": form,
+        "chosen": chosen,
+        "rulesets": ruleset_cards(),
+        "levels": LEVELS,
+        "seats": SEAT_CHOICES,
+        "own_versions": own_versions(request.user).exclude(active_for=None).order_by("bot__name"),
+        "unfinished": unfinished.select_related("version__bot").order_by("-created_at")[
+            :_UNFINISHED_SHOWN
+        ],
+    }
+    return render(request, "play/new_game.html", context, status=status)
+
+
+@require_safe
+@never_cache
+def game(request: HttpRequest, pk: UUID) -> HttpResponse:
+    game = _find_game(request, pk)
+    context = {
+        **viewer_context(game.ruleset, game_frames(record_of(game)), len(game.moves)),
+        "game": game,
+        "north" if game.seat == "S" else "south": game.version,
+        "flipped": game.seat == "N",
+        "cursor": feed.cursor_of(game.moves),
+        "standing": standing_of(game),
+        "opponent": opponent_of(game),
+    }
+    return render(request, "play/game.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def moves(request: HttpRequest, pk: UUID) -> JsonResponse:
+    game = _find_game(request, pk)
+    if request.method != "POST":
+        return _news(game, request.GET.get("cursor", ""))
+    cursor = request.POST.get("cursor", "")
+    seen = feed.moves_held(cursor, game.moves)
+    try:
+        game = human_games.play_move(
+            game, request.POST.get("move", ""), -1 if seen is None else seen
+        )
+    except RefusedError as refusal:
+        return _news(game, cursor, refusal=str(refusal), status=409)
+    return _news(game, cursor)
+
+
+@require_POST
+def resign(request: HttpRequest, pk: UUID) -> HttpResponse:
+    game = _find_game(request, pk)
+    with suppress(RefusedError):  # It ended meanwhile, as its page will show.
+        human_games.resign(game)
+    return redirect(game)
+
+
+@require_POST
+def retry(request: HttpRequest, pk: UUID) -> HttpResponse:
+    game = _find_game(request, pk)
+    jobs.retry(HumanGame.objects.filter(pk=game.pk))
+    return redirect(game)
+
+
+def _find_game(request: HttpRequest, pk: UUID) -> HumanGame:
+    """A visitor's game belongs to whoever has its address, which cannot be guessed."""
+    games = HumanGame.objects.filter(Q(player=None) | Q(player=request.user.pk))
+    return get_object_or_404(games.select_related("version__bot").defer("version__log"), pk=pk)
+
+
+def _news(game: HumanGame, cursor: str, *, refusal: str = "", status: int = 200) -> JsonResponse:
+    news = feed.news(record_of(game), cursor) | standing_of(game) | {"refusal": refusal}
+    return JsonResponse(news, status=status)

@@ -1,0 +1,1 @@
+"""A game: its replay, its downloads, and watching it live."""

@@ -1,0 +1,63 @@
+"""Watching the game that a match is playing."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from aloka.pages.board import feed
+from aloka.pages.board.frames import game_frames
+from aloka.pages.board.viewer import viewer_context
+from aloka.pages.tournaments.selection import small_number
+from aloka_engines.records import GameRecord
+from aloka_tournaments.models import Match
+from aloka_tournaments.services.live import LiveGame, live_game
+
+# No game matches this cursor, so the page is loaded again once the seats are known.
+_BEFORE_THE_GAME = "waiting"
+
+
+@require_safe
+@never_cache
+def watch(request: HttpRequest, pk: int) -> HttpResponse:
+    matches = Match.objects.select_related("tournament", "first__bot", "second__bot")
+    match = get_object_or_404(matches.defer("first__log", "second__log"), pk=pk)
+    if match.state not in Match.UNFINISHED or match.is_bye:
+        return redirect(match)
+    live = _being_played(match)
+    record = GameRecord.from_dict(live["record"]) if live else GameRecord(match.ruleset)
+    number = live["number"] if live else match.games_played + 1
+    players = (match.first, match.second)
+    south, north = players[::-1] if live and not live["first_is_south"] else players
+    context = {
+        **viewer_context(match.ruleset, game_frames(record), len(record.moves)),
+        "match": match,
+        "number": number,
+        "south": south,
+        "north": north,
+        "cursor": feed.cursor_of(record.moves) if live else _BEFORE_THE_GAME,
+    }
+    return render(request, "replay/live.html", context)
+
+
+@require_safe
+@never_cache
+def moves(request: HttpRequest, pk: int) -> JsonResponse:
+    """The news of game `?game=`. With `over`, the match has gone on from it."""
+    match = get_object_or_404(Match, pk=pk)
+    number, cursor = small_number(request.GET.get("game")), request.GET.get("cursor", "")
+    if number <= match.games_played and (game := match.games.filter(number=number).first()):
+        return JsonResponse(
+            feed.news(game.record(), cursor) | {"over": True, "replay": game.get_absolute_url()}
+        )
+    live = _being_played(match)
+    if live and live["number"] == number:
+        return JsonResponse(feed.news(GameRecord.from_dict(live["record"]), cursor))
+    # The first game of a pair is stored only with the second.
+    is_over = live is not None or match.state not in Match.UNFINISHED
+    return JsonResponse({"frames": [], "cursor": cursor, "over": is_over})
+
+
+def _being_played(match: Match) -> LiveGame | None:
+    live = live_game(match.pk) if match.state == Match.State.RUNNING else None
+    return live if live and live["number"] > match.games_played else None

@@ -1,0 +1,52 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from aloka import access
+from aloka.pages.board.verdicts import verdict
+from aloka.pages.board.viewer import after_set_ups, stored_frames, viewer_context
+from aloka.pages.tournaments.selection import small_number
+from aloka_engines import get_ruleset
+from aloka_tournaments.models import Game, Match
+
+
+def find_game(pk: int) -> Game:
+    games = Game.objects.select_related(
+        "match__tournament", "south__bot", "north__bot", "south_bot", "north_bot"
+    )
+    return get_object_or_404(games.defer("south__log", "north__log"), pk=pk)
+
+
+@require_safe
+def game(request: HttpRequest, pk: int) -> HttpResponse:
+    game = find_game(pk)
+    frames = stored_frames(game)
+    start = after_set_ups(frames)
+    if "move" in request.GET:
+        start = min(small_number(request.GET["move"]), len(frames) - 1)
+    neighbours = game.match.games.filter(number__in=(game.number - 1, game.number + 1))
+    ids = dict(neighbours.values_list("number", "pk"))
+    winner = game.south_bot if game.result == "S" else game.north_bot
+    context = {
+        **viewer_context(game.ruleset, frames, start),
+        "game": game,
+        "match": game.match,
+        "south": game.south,
+        "north": game.north,
+        "verdict": verdict(game.record(), winner.name),
+        "previous_id": ids.get(game.number - 1),
+        "next_id": ids.get(game.number + 1),
+        "match_goes_on": game.match.state in Match.IN_FLIGHT,
+        "has_ogn": get_ruleset(game.ruleset).board == "oware",
+        "private_seats": _private_seats(request, game),
+    }
+    return render(request, "replay/game.html", context)
+
+
+def _private_seats(request: HttpRequest, game: Game) -> list[dict[str, Any]]:
+    bots = {"S": game.south_bot, "N": game.north_bot}
+    seats = [seat for seat, bot in bots.items() if access.may_read_logs(request.user, bot)]
+    logs = {log.seat: log for log in game.logs.filter(seat__in=seats).defer("compressed_input")}
+    return [{"seat": seat, "bot": bots[seat], "log": logs.get(seat)} for seat in seats]

@@ -1,0 +1,89 @@
+// Changes what a board that the server drew shows. It knows pits and seeds, and no rule.
+
+export class Board {
+  #hand;
+  #note;
+
+  constructor(element) {
+    this.element = element;
+    this.drawing = element.querySelector(".drawing");
+    this.pits = [...element.querySelectorAll(".pit")];
+    this.stores = Object.fromEntries(
+      [...element.querySelectorAll(".store")].map((store) => [store.dataset.seat, store]),
+    );
+    this.#hand = element.querySelector(".hand");
+    this.#note = element.querySelector(".board-note");
+  }
+
+  show({ pits, scores, hand, marks = {} }) {
+    this.pits.forEach((pit, index) => {
+      this.fill(pit, pits[index]);
+      pit.dataset.mark = marks[index] ?? "";
+    });
+    for (const [seat, store] of Object.entries(this.stores)) {
+      this.fill(store, scores["SN".indexOf(seat)]);
+    }
+    this.inHand = hand?.seeds ?? 0;
+    if (hand) this.moveHand(this.pits[hand.pit], 0);
+    this.note = "";
+    const counts = this.pits.map(({ dataset }) => `${dataset.name} ${dataset.seeds}`);
+    this.drawing.setAttribute("aria-label", `${this.element.dataset.preface} ${counts.join(", ")}`);
+  }
+
+  /** A hollow is a pit or a store. */
+  fill(hollow, seeds) {
+    if (seedsIn(hollow) === seeds) return;
+    hollow.dataset.seeds = seeds;
+    hollow.querySelector(".count text").textContent = seeds;
+    const model = document.getElementById(hollow.dataset.seat ? "store-heap" : "pit-heap").children;
+    const heap = hollow.querySelector(".heap");
+    const drawn = Math.min(seeds, model.length);
+    while (heap.children.length > drawn) heap.lastElementChild.remove();
+    while (heap.children.length < drawn) heap.append(model[heap.children.length].cloneNode());
+  }
+
+  add(hollow, seeds) {
+    this.fill(hollow, seedsIn(hollow) + seeds);
+  }
+
+  get inHand() {
+    return seedsIn(this.#hand);
+  }
+
+  set inHand(seeds) {
+    this.#hand.dataset.seeds = seeds;
+    this.#hand.querySelector("text").textContent = seeds;
+  }
+
+  moveHand(hollow, ms) {
+    this.#hand.style.transition = `transform ${ms}ms ease-in-out`;
+    this.#hand.style.transform = placeOf(hollow);
+  }
+
+  /** Sends a copy of a hollow's seeds to another hollow. The counts are the caller's to change. */
+  fly(from, to, ms) {
+    const seeds = from.querySelector(".heap").cloneNode(true);
+    seeds.setAttribute("class", "flying");
+    this.#hand.before(seeds);
+    const flight = seeds.animate({ transform: [placeOf(from), placeOf(to)] }, { duration: ms, easing: "ease-in-out" });
+    flight.onfinish = flight.oncancel = () => seeds.remove();
+  }
+
+  set note(text) {
+    this.#note.textContent = text;
+    this.#note.hidden = !text;
+  }
+
+  flip() {
+    this.element.classList.toggle("flipped");
+  }
+}
+
+export function seedsIn(hollow) {
+  return Number(hollow.dataset.seeds);
+}
+
+function placeOf(hollow) {
+  const { e: x, f: y } = hollow.transform.baseVal.getItem(0).matrix;
+  return `translate(${x}px, ${y}px)`;
+}

@@ -1,0 +1,60 @@
+// Joins a replay to the buttons, slider, keys, move list and chart of `replay/viewer.html`.
+
+import { chartLead } from "./lead_chart.js";
+import { listMoves } from "./move_list.js";
+import { describeMove } from "./words.js";
+
+const KEYS = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last", " ": "toggle", f: "flip" };
+
+export function showPlaying(toggle, playing) {
+  toggle.classList.toggle("playing", playing);
+  toggle.title = playing ? toggle.dataset.pause : toggle.dataset.play;
+  toggle.setAttribute("aria-label", toggle.title);
+}
+
+export function connectControls(viewer, replay) {
+  const slider = viewer.querySelector(".slider");
+  const toggle = viewer.querySelector("[data-do=toggle]");
+  const speed = viewer.querySelector(".speed");
+  const seek = (index) => replay.seek(index);
+  const actions = {
+    first: () => seek(0),
+    back: () => seek(replay.index - 1),
+    forward: () => replay.stepForward(),
+    last: () => seek(replay.last),
+    flip: () => replay.board.flip(),
+    toggle() {
+      if (replay.playing) return replay.stop();
+      if (replay.index === replay.last) seek(0);
+      return replay.play();
+    },
+  };
+
+  function update() {
+    const { index, last, playing, frame } = replay;
+    slider.max = last;
+    slider.value = index;
+    viewer.querySelector(".counter").textContent = `${index} / ${last}`;
+    showPlaying(toggle, playing);
+    // A screen reader could not keep up with a game that plays itself.
+    if (!playing) viewer.querySelector(".narration").textContent = frame.move ? describeMove(frame) : "";
+  }
+
+  viewer.addEventListener("click", ({ target }) => actions[target.closest("[data-do]")?.dataset.do]?.());
+  slider.addEventListener("input", () => seek(slider.valueAsNumber));
+  speed.addEventListener("change", () => { replay.speed = Number(speed.value); });
+  document.addEventListener("keydown", (event) => {
+    const action = KEYS[event.key];
+    if (!action || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.target.closest("select, textarea, pre, input:not(.slider)")) return;
+    if (action === "toggle" && event.target.closest("button, summary")) return;
+    event.preventDefault();
+    actions[action]();
+  });
+
+  replay.speed = Number(speed.value);
+  replay.addEventListener("change", update);
+  update();
+  listMoves(viewer.querySelector(".moves"), replay, seek);
+  chartLead(viewer.querySelector(".lead-chart"), replay, seek);
+}

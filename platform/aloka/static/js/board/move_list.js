@@ -1,0 +1,62 @@
+// The list of a replay's moves. It follows the replay, and a click on a move goes to it.
+
+import { say } from "./words.js";
+
+const language = document.documentElement.lang;
+const unit = (name, digits) =>
+  new Intl.NumberFormat(language, { style: "unit", unit: name, unitDisplay: "short", maximumFractionDigits: digits });
+const [fineMilliseconds, milliseconds, seconds] = [unit("millisecond", 1), unit("millisecond", 0), unit("second", 1)];
+
+function duration(ms) {
+  if (ms >= 1000) return seconds.format(ms / 1000);
+  return (ms < 10 ? fineMilliseconds : milliseconds).format(ms);
+}
+
+function cell(className, text) {
+  return Object.assign(document.createElement("span"), { className, textContent: text });
+}
+
+function row(frame, index) {
+  const button = Object.assign(document.createElement("button"), { type: "button", tabIndex: -1, value: index });
+  const note = cell("note", frame.opening ? say("opening") : frame.comment ?? "");
+  note.title = frame.comment ?? "";
+  button.append(
+    cell("number", index),
+    cell(`seat ${frame.seat}`, ""),
+    cell("visually-hidden", say(frame.seat === "S" ? "south" : "north")),
+    cell(frame.setUp ? "move set-up" : "move", frame.setUp ? say("setUp") : frame.move),
+    cell("captured", frame.captured ? `+${frame.captured}` : ""),
+    note,
+    cell("time", frame.ms === undefined ? "" : duration(frame.ms)),
+  );
+  const item = document.createElement("li");
+  item.append(button);
+  return item;
+}
+
+export function listMoves(list, replay, choose) {
+  let current;
+
+  function update() {
+    while (list.children.length < replay.last) {
+      const index = list.children.length + 1;
+      list.append(row(replay.frames[index], index));
+    }
+    const button = list.children[replay.index - 1]?.firstChild;
+    if (button === current) return;
+    current?.removeAttribute("aria-current");
+    button?.setAttribute("aria-current", "step");
+    current = button;
+    // Not scrollIntoView, which would move the page too.
+    const top = button?.parentElement.offsetTop ?? 0;
+    const lowest = top + (button?.offsetHeight ?? 0) * 2 - list.clientHeight;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), Math.max(top - 30, 0));
+  }
+
+  list.addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    if (button) choose(Number(button.value));
+  });
+  replay.addEventListener("change", update);
+  update();
+}
