@@ -1,0 +1,107 @@
+import pytest
+from django.test import Client, RequestFactory
+
+from aloka.accounts.clients import client_address
+from tests.support.cast import PASSWORD
+from tests.support.people import can_log_in, client_of, is_logged_in, log_in, sign_up
+from tests.support.servers import Redis
+
+
+def guess(name, times, **request):
+    client = Client()
+    return [log_in(client, name, "a guess", **request) for _ in range(times)][-1]
+
+
+@pytest.mark.django_db
+def test_a_class_behind_one_address_signs_up_mistypes_and_logs_in(client):
+    for name in (f"pupil{number}" for number in range(30)):
+        sign_up(client, name, "short")
+        sign_up(client, name)
+        client.cookies.clear()
+        log_in(client, name, "a slip")
+        log_in(client, name)
+        assert is_logged_in(client), name
+        client.cookies.clear()
+
+
+def test_ten_wrong_passwords_shut_one_account_and_no_other(cast):
+    guess(cast.owner.username, 9)
+    assert can_log_in("owner")
+    guess("owner", 1)
+
+    assert "Too many wrong passwords" in log_in(Client(), "owner").text
+    assert can_log_in(cast.other.username)
+
+
+def test_another_address_host_or_spelling_gives_no_more_tries(cast, settings):
+    settings.ALLOWED_HOSTS = ["*"]
+    guess(cast.owner.username, 10)
+
+    assert not can_log_in("OWNER", REMOTE_ADDR="192.0.2.7", HTTP_HOST="other.example:81")
+
+
+def test_one_address_is_limited_behind_a_proxy_whatever_it_claims(cast, settings):
+    settings.ALOKA_PROXIES = 1
+    settings.ACCOUNT_RATE_LIMITS = {**settings.ACCOUNT_RATE_LIMITS, "login": "3/5m/ip"}
+
+    statuses = [
+        guess(f"name{n}", 1, HTTP_X_FORWARDED_FOR=f"198.51.100.{n}, 192.0.2.1").status_code
+        for n in range(4)
+    ]
+
+    assert statuses == [200, 200, 200, 429]
+    assert can_log_in(cast.owner.username, HTTP_X_FORWARDED_FOR="192.0.2.2")
+
+
+def test_the_admin_has_no_login_of_its_own(cast, client):
+    cast.user("root", is_staff=True, is_superuser=True)
+
+    response = client.post("/admin/login/?next=/admin/", {"username": "root", "password": PASSWORD})
+
+    assert response.url == "/account/login/?next=%2Fadmin%2F"
+    assert not is_logged_in(client)
+
+
+def test_guesses_at_the_password_of_an_open_session_are_limited_too(cast):
+    client = client_of(cast.owner)
+    for _ in range(10):
+        client.post("/account/delete/", {"password": "a guess"})
+
+    assert "Too many wrong" in client.post("/account/delete/", {"password": PASSWORD}).text
+
+
+def test_logins_and_their_limits_work_while_redis_is_down(cast, settings):
+    with Redis() as server:
+        backend = {"BACKEND": "aloka.redis_cache.ForgivingRedisCache"}
+        settings.CACHES = settings.CACHES | {
+            "default": backend | {"LOCATION": server.new_database()}
+        }
+        guess("nobody", 1)
+        assert server.client.keys("*login_failed*")
+
+    assert can_log_in(cast.owner.username)
+    guess("owner", 10)
+    assert not can_log_in("owner")
+
+
+@pytest.mark.parametrize(
+    ("proxies", "peer", "forwarded", "expected"),
+    [
+        (0, "192.0.2.1", "198.51.100.1", "192.0.2.1"),
+        (1, "10.0.0.1", "203.0.113.9, 198.51.100.1", "198.51.100.1"),
+        (2, "10.0.0.1", "203.0.113.9, 198.51.100.1, 10.0.0.2", "198.51.100.1"),
+        (2, "10.0.0.1", "198.51.100.1", "10.0.0.1"),
+        (1, "10.0.0.1", "", "10.0.0.1"),
+        (1, "10.0.0.1", "nonsense", "10.0.0.1"),
+        (1, "10.0.0.1", "198.51.100.1:4711", "198.51.100.1"),
+        (1, "10.0.0.1", "[2001:db8:0:1::5]:4711", "2001:db8:0:1::"),
+        (0, "2001:db8:0:1:a:b:c:d", "", "2001:db8:0:1::"),
+        (0, "::ffff:192.0.2.1", "", "192.0.2.1"),
+        (0, "", "", "unknown"),
+    ],
+)
+def test_the_client_is_whom_the_outermost_proxy_saw(settings, proxies, peer, forwarded, expected):
+    settings.ALOKA_PROXIES = proxies
+    request = RequestFactory().get("/", REMOTE_ADDR=peer, HTTP_X_FORWARDED_FOR=forwarded)
+
+    assert client_address(request) == expected
