@@ -59,7 +59,10 @@ class Process(Protocol):
         """Stop the process until it is next asked. Nothing watches a process that is not asked."""
 
     def take_log(self) -> str:
-        """Standard error since the last call, cut in the middle if long. Works after `close`."""
+        """Standard error since the last call, cut in the middle if long. Works after `close`.
+
+        Queued input is delivered first, and the program gets a few milliseconds to read it.
+        """
 
     def close(self) -> None:
         """Close the input, end the process and free all that it held. Safe to call twice."""

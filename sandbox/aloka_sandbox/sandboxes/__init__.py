@@ -14,7 +14,14 @@ def _bubblewrap(hidden: Sequence[Path] = ()) -> Sandbox:
     return BubblewrapSandbox(hidden)
 
 
-SANDBOXES: dict[str, Callable[..., Sandbox]] = {"bubblewrap": _bubblewrap}
+def _docker(hidden: Sequence[Path] = ()) -> Sandbox:
+    from aloka_sandbox.sandboxes.docker.sandbox import DockerSandbox
+
+    # A container sees none of the host's own folders, so there is nothing to hide.
+    return DockerSandbox()
+
+
+SANDBOXES: dict[str, Callable[..., Sandbox]] = {"bubblewrap": _bubblewrap, "docker": _docker}
 """Making a sandbox starts nothing and cannot fail: `check` tells whether it works."""
 
 

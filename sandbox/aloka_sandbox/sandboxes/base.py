@@ -4,18 +4,15 @@ import shutil
 import signal
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
 
 from aloka_sandbox.errors import ProgramError, SandboxFaultError
 from aloka_sandbox.interface import Command, Completed, Process
 from aloka_sandbox.limits import MB, Limits
 from aloka_sandbox.sandboxes import verdicts
-from aloka_sandbox.sandboxes.confined import Confined, as_fault
+from aloka_sandbox.sandboxes.confined import Confined, Exceeded, as_fault
 from aloka_sandbox.sandboxes.elf import static_bytes
 from aloka_sandbox.sandboxes.policy import Policy, bot_policy
 from aloka_sandbox.sandboxes.process import ConfinedProcess
-
-Exceeded = Literal["time", "memory", "space"]
 
 
 def start_bot(
@@ -23,7 +20,7 @@ def start_bot(
     command: Command,
     limits: Limits,
     fatal_forks: bool,
-) -> Process:
+) -> ConfinedProcess:
     with as_fault("start a bot"):
         confined = launch(command, bot_policy(limits, fatal_forks))
     process = ConfinedProcess(confined, limits, fatal_forks)

@@ -3,9 +3,12 @@
 from time import CLOCK_BOOTTIME, clock_gettime
 
 from aloka_sandbox.errors import SandboxFaultError
+from aloka_sandbox.sandboxes.watch import Watch
 
 _LONGEST_STEP_SECONDS = 0.1
 _FROZEN_SECONDS = 2.0
+_SPARE_SLEEP_SECONDS = 1.0
+_STARVED_BOUNDS = 20
 
 
 def now() -> float:
@@ -31,3 +34,39 @@ class Stopwatch:
             )
         self.seconds += min(gap, _LONGEST_STEP_SECONDS)
         return moment
+
+
+class WallBound:
+    """Ends a move on which the bot sleeps, which its processor clock would never notice.
+
+    A bot may sleep for its limit and a second more. Waiting for a core is not sleeping.
+    """
+
+    def __init__(self, watch: Watch, limit_ms: float) -> None:
+        self._watch = watch
+        self._bound = limit_ms / 1000 + _SPARE_SLEEP_SECONDS
+        self._waited_before: dict[str, float] | None = None
+
+    def is_passed(self, seconds: float, used_ms: float) -> bool:
+        off_core = seconds - used_ms / 1000
+        # Nearly every move ends before the kernel's tallies are worth reading.
+        if self._waited_before is None and off_core > _LONGEST_STEP_SECONDS:
+            self._waited_before = self._watch.seconds_waited()
+        if self._waited_before is None or off_core <= self._bound:
+            return False
+        waited = max(
+            (
+                total - self._waited_before.get(thread, 0)
+                for thread, total in self._watch.seconds_waited().items()
+            ),
+            default=0,
+        )
+        # The tallies leave out a wait that has not ended yet.
+        if off_core - waited > self._bound and not self._watch.wants_core():
+            return True
+        if off_core > _STARVED_BOUNDS * self._bound:
+            raise SandboxFaultError(
+                f"The machine is so busy that a bot had no core for {off_core:.0f} s. Run fewer "
+                "other programs on it."
+            )
+        return False

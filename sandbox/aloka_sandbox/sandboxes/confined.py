@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_sandbox.sandboxes.watch import Watch
 
+Exceeded = Literal["time", "memory", "space"]
+
 
 class Ending(NamedTuple):
     code: int
-    out_of_memory: bool = False
+    exceeded: Exceeded | None = None
 
 
 class Confined(Protocol):
@@ -25,6 +27,9 @@ class Confined(Protocol):
 
     def scratch_overflows(self) -> bool:
         """Whether its scratch files cost more than the file system alone prevents."""
+
+    def is_waiting_for_input(self) -> bool:
+        """Whether it has read all and gone back to sleep. False where that cannot be told."""
 
     def ending(self) -> Ending:
         """Call when the output has ended. Raises `SandboxFaultError` if the sandbox broke."""

@@ -10,6 +10,8 @@ from aloka_sandbox.sandboxes.syscalls import bot_filters, build_filters
 
 NOBODY = 65534
 """The user and group of programs that a root worker starts."""
+INODE_BYTES = 1024
+"""About what the kernel keeps for a file, which the size of a tmpfs does not count."""
 
 _STACK_BYTES = 8 * MB
 _BUILD_TASKS = 256

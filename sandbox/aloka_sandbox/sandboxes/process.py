@@ -9,31 +9,27 @@ import os
 import select
 import signal
 from contextlib import suppress
-from time import CLOCK_BOOTTIME, clock_gettime
+from time import CLOCK_BOOTTIME, clock_gettime, sleep
 
 from aloka_sandbox.errors import ProgramError, SandboxFaultError
 from aloka_sandbox.interface import Process
 from aloka_sandbox.limits import KB, MB, Limits
 from aloka_sandbox.sandboxes import verdicts
-from aloka_sandbox.sandboxes.clocks import Stopwatch, now
+from aloka_sandbox.sandboxes.clocks import Stopwatch, WallBound, now
 from aloka_sandbox.sandboxes.confined import Confined, as_fault
 from aloka_sandbox.sandboxes.log import Log
 
 _INSTANT_MS = 1
 """A quicker answer leaves the rival running: stopping it would cost more than the move."""
 _INSPECTION_MS = 10
+_READING_SECONDS = 0.005
 _PARTING_SECONDS = 0.05
-_STARVED_BOUNDS = 10
-
-
-def wall_bound_seconds(limit_ms: float) -> float:
-    """How long a bot may sleep on a move, which its processor clock would never notice."""
-    return max(10 * limit_ms, limit_ms + 1000) / 1000
 
 
 class ConfinedProcess:
     def __init__(self, confined: Confined, limits: Limits, fatal_forks: bool) -> None:
         self.rival: Process | None = None
+        self.has_processor_clock = confined.watch is not None
         self._confined = confined
         self._limits = limits
         self._fatal_forks = fatal_forks
@@ -100,6 +96,8 @@ class ConfinedProcess:
 
     def take_log(self) -> str:
         if not self._closed:
+            if self._unsent:
+                self._let_read()
             self._log.drain(self._confined.stderr)
         return self._log.take()
 
@@ -136,7 +134,7 @@ class ConfinedProcess:
             self.rival.pause()
         self._resume()
         stopwatch = Stopwatch(began)
-        waited_before: dict[str, float] | None = None
+        wall_bound = WallBound(self._watch, limit_ms) if self._watch else None
         clock, used_ms, ended = self._charged, 0.0, False
         try:
             while True:
@@ -167,9 +165,8 @@ class ConfinedProcess:
                     if self.rival:
                         self.rival.pause()
                     wait_ms = min(_INSPECTION_MS, math.floor(limit_ms - used_ms) + 1)
-                if self._watch and stopwatch.seconds > wall_bound_seconds(limit_ms) / 4:
-                    waited_before = waited_before or self._watch.seconds_waited()
-                    self._check_wall_bound(stopwatch.seconds, limit_ms, waited_before)
+                if wall_bound and wall_bound.is_passed(stopwatch.seconds, used_ms):
+                    raise verdicts.for_silence(stopwatch.seconds, self._unread, bool(self._unsent))
                 ended = not self._read(wait_ms)
         except ProgramError as failure:
             failure.charged_ms = used_ms
@@ -232,30 +229,23 @@ class ConfinedProcess:
     def _overrun(self, used_ms: float, limit_ms: float, answered: bool) -> ProgramError:
         if self._watch or answered:
             return verdicts.for_overrun(used_ms, limit_ms)
-        # The wall clock cannot tell a slow bot from one that will never answer.
-        return verdicts.for_silence(used_ms / 1000, self._unread, bool(self._unsent))
-
-    def _check_wall_bound(self, seconds: float, limit_ms: float, before: dict[str, float]) -> None:
-        bound = wall_bound_seconds(limit_ms)
-        if seconds <= bound or not self._watch:
-            return
-        waits = self._watch.seconds_waited()
-        waited = max((wait - before.get(thread, 0) for thread, wait in waits.items()), default=0)
-        if seconds - waited > bound:
-            raise verdicts.for_silence(seconds, self._unread, bool(self._unsent))
-        if seconds > _STARVED_BOUNDS * bound:
-            raise SandboxFaultError(
-                f"The machine is so busy that a bot waited {waited:.0f} s for a core. Run fewer "
-                "other programs on it."
-            )
+        return verdicts.for_lateness(limit_ms, self._unread)
 
     def _exit_verdict(self) -> ProgramError:
         ending = self._confined.ending()
-        if ending.out_of_memory:
+        if ending.exceeded:
             return verdicts.for_memory(self._limits)
         self._log.drain(self._confined.stderr)
         last_words = self._log.last_words()
         return verdicts.for_exit(ending.code, last_words, self._limits, self._fatal_forks)
+
+    def _let_read(self) -> None:
+        """Deliver the last lines of a game now, so that what the bot logs goes with that game."""
+        self._resume()
+        self._write()
+        deadline = now() + _READING_SECONDS
+        while not self._confined.is_waiting_for_input() and now() < deadline:
+            sleep(0.0001)
 
     def _let_finish(self) -> None:
         """Give the bot its last lines, and a moment to write its own."""

@@ -65,7 +65,13 @@ def for_exit(code: int, last_words: str, limits: Limits, fatal_forks: bool) -> P
 def for_overrun(used_ms: float, limit_ms: float) -> ProgramError:
     digits = 1 if used_ms - limit_ms < 1 else 0
     shown = max(round(used_ms, digits), round(limit_ms, digits) + 10**-digits)
-    return _verdict("timeout", f"used {shown:.{digits}f} ms of {round(limit_ms, digits):g} ms")
+    return _verdict("timeout", f"used {shown:.{digits}f} ms of {round(limit_ms, digits):.10g} ms")
+
+
+def for_lateness(limit_ms: float, unfinished: bytes) -> ProgramError:
+    """By the wall clock, which cannot tell a slow program from one that will never answer."""
+    cause: Cause = "unfinished-line" if unfinished else "silent"
+    return _verdict("timeout", f"gave no answer within {limit_ms:.0f} ms", cause)
 
 
 def for_silence(seconds: float, unfinished: bytes, input_is_full: bool) -> ProgramError:

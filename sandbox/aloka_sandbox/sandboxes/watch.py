@@ -54,6 +54,11 @@ class Watch:
             for thread, text in _of_each_thread(f"/proc/{self.pid}", "schedstat")
         }
 
+    def wants_core(self) -> bool:
+        # The state follows the thread's name, which may hold anything, brackets too.
+        lines = _of_each_thread(f"/proc/{self.pid}", "stat")
+        return any(line.rpartition(b") ")[2].startswith(b"R") for _, line in lines)
+
     def close(self) -> None:
         os.close(self._handle)
         self._handle = -1
@@ -89,9 +94,9 @@ def host_memory_kills() -> int:
 
 def _of_each_thread(folder: str, name: str) -> Iterator[tuple[str, bytes]]:
     with suppress(OSError):
-        for thread in Path(folder, "task").iterdir():
-            if text := _read(f"{thread}/{name}"):
-                yield thread.name, text
+        for thread in os.listdir(f"{folder}/task"):  # noqa: PTH208 (several times quicker)
+            if text := _read(f"{folder}/task/{thread}/{name}"):
+                yield thread, text
 
 
 def _read(path: str) -> bytes:

@@ -11,13 +11,14 @@ A root worker must not run programs as root: the limit on threads would not hold
 namespace, lets `bwrap` mount as root, and has `setpriv` become nobody before the shell starts.
 """
 
+import fcntl
 import json
 import os
 import re
 import resource
-import select
 import signal
 import subprocess
+import termios
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -28,12 +29,9 @@ from aloka_sandbox.sandboxes import verdicts
 from aloka_sandbox.sandboxes.bubblewrap.cgroups import MemoryCgroup, given_cgroup
 from aloka_sandbox.sandboxes.bubblewrap.cures import explain
 from aloka_sandbox.sandboxes.confined import Ending
-from aloka_sandbox.sandboxes.policy import NOBODY, Policy, environment_of
+from aloka_sandbox.sandboxes.pipes import PATIENCE_SECONDS, open_pipe, read_complaint, read_until
+from aloka_sandbox.sandboxes.policy import INODE_BYTES, NOBODY, Policy, environment_of
 from aloka_sandbox.sandboxes.watch import Watch, host_memory_kills, only_child, usage_of
-
-_PATIENCE_SECONDS = 30
-_INODE_BYTES = 1024
-"""About what the kernel keeps for a file, which the size of a tmpfs does not count."""
 
 _ISOLATION = (
     *("--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"),
@@ -77,7 +75,7 @@ class Jail:
 
     def scratch_overflows(self) -> bool:
         scratch = os.fstatvfs(self._scratch)
-        files = (scratch.f_files - scratch.f_ffree) * _INODE_BYTES
+        files = (scratch.f_files - scratch.f_ffree) * INODE_BYTES
         contents = (scratch.f_blocks - scratch.f_bfree) * scratch.f_frsize
         return max(files, contents) > self._policy.scratch_bytes
 
@@ -90,13 +88,18 @@ class Jail:
             return used > self._policy.memory_bytes
         return False
 
+    def is_waiting_for_input(self) -> bool:
+        assert self.watch
+        unread = fcntl.ioctl(self.stdin, termios.FIONREAD, bytes(4))
+        return not any(unread) and not self.watch.wants_core()
+
     def ending(self) -> Ending:
         assert self._bwrap
         code = self._bwrap.wait()
         if code < 0:
             raise SandboxFaultError(f"The sandbox was ended from outside, by signal {-code}.")
         if code and self._cgroup and self._cgroup.has_killed():
-            return Ending(code, out_of_memory=True)
+            return Ending(code, "memory")
         if code == verdicts.KILLED and host_memory_kills() > self._memory_kills:
             raise SandboxFaultError(
                 "The machine ran out of memory and killed a program that was within its limit. "
@@ -110,7 +113,7 @@ class Jail:
     def kill(self) -> None:
         if self._first:
             self._first.signal(signal.SIGKILL)
-            self._first.wait(_PATIENCE_SECONDS)
+            self._first.wait(PATIENCE_SECONDS)
         elif self._bwrap and self._bwrap.returncode is None:
             os.killpg(self._bwrap.pid, signal.SIGKILL)
         if self._bwrap:
@@ -121,17 +124,17 @@ class Jail:
 
     def _launch(self, bwrap: str, view: Sequence[str], command: Command) -> None:
         with ExitStack() as theirs:
-            stdin, self.stdin = _pipe(theirs, self._input)
-            self.stdout, stdout = _pipe(self._held, theirs)
-            self.stderr, stderr = _pipe(self._held, theirs)
-            report, reporting = _pipe(self._held, theirs)
+            stdin, self.stdin = open_pipe(theirs, self._input)
+            self.stdout, stdout = open_pipe(self._held, theirs)
+            self.stderr, stderr = open_pipe(self._held, theirs)
+            report, reporting = open_pipe(self._held, theirs)
             passed = [reporting]
             arguments = [bwrap, *_ISOLATION, *view, "--info-fd", str(reporting)]
             for rules in self._policy.filters:
                 passed.append(_pipe_holding(rules, theirs))
                 arguments += ["--add-seccomp-fd", str(passed[-1])]
             if self._as_root:
-                awaiting_users, users_mapped = _pipe(theirs, self._held)
+                awaiting_users, users_mapped = open_pipe(theirs, self._held)
                 passed.append(awaiting_users)
                 arguments += ["--userns-block-fd", str(awaiting_users), *_LEAVE_ROOT]
                 for pipe in (stdin, stdout, stderr):
@@ -193,35 +196,17 @@ class Jail:
         return watch
 
     def _await(self, descriptor: int, ending: bytes) -> bytes:
-        poller = select.poll()
-        poller.register(descriptor, select.POLLIN)
-        received = b""
-        while ending not in received:
-            if not poller.poll(_PATIENCE_SECONDS * 1000):
-                raise SandboxFaultError(f"bubblewrap did not start within {_PATIENCE_SECONDS} s.")
-            if not (chunk := os.read(descriptor, 4096)):
-                raise self._refusal()
-            received += chunk
-        return received
+        if received := read_until(descriptor, ending):
+            return received
+        raise self._refusal()
 
     def _refusal(self) -> SandboxFaultError:
         self.kill()
-        complaint = b""
-        with suppress(BlockingIOError):
-            complaint = os.read(self.stderr, 4096)
-        return SandboxFaultError(explain(complaint.decode(errors="replace").strip()))
-
-
-def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
-    """Each end is closed with the stack that owns it."""
-    reading, writing = os.pipe()
-    reader.callback(os.close, reading)
-    writer.callback(os.close, writing)
-    return reading, writing
+        return SandboxFaultError(explain(read_complaint(self.stderr)))
 
 
 def _pipe_holding(data: bytes, reader: ExitStack) -> int:
     with ExitStack() as writer:
-        reading, writing = _pipe(reader, writer)
+        reading, writing = open_pipe(reader, writer)
         os.write(writing, data)
     return reading

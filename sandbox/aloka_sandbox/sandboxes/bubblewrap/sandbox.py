@@ -15,12 +15,12 @@ from aloka_sandbox.errors import SandboxFaultError
 from aloka_sandbox.interface import Command, Completed, Process
 from aloka_sandbox.limits import KB, Limits
 from aloka_sandbox.sandboxes import verdicts
-from aloka_sandbox.sandboxes.base import Exceeded, expect_echo, judge_build, start_bot
+from aloka_sandbox.sandboxes.base import expect_echo, judge_build, start_bot
 from aloka_sandbox.sandboxes.bubblewrap import cgroups, cures, folders
 from aloka_sandbox.sandboxes.bubblewrap.jail import Jail
 from aloka_sandbox.sandboxes.bubblewrap.view import view_arguments
 from aloka_sandbox.sandboxes.clocks import Stopwatch, now
-from aloka_sandbox.sandboxes.confined import as_fault
+from aloka_sandbox.sandboxes.confined import Exceeded, as_fault
 from aloka_sandbox.sandboxes.log import Log
 from aloka_sandbox.sandboxes.policy import NOBODY, Policy, build_policy
 
@@ -90,7 +90,7 @@ class BubblewrapSandbox:
             if exceeded:
                 return verdicts.KILLED, log.take(), exceeded
             ending = jail.ending()
-            return ending.code, log.take(), "memory" if ending.out_of_memory else None
+            return ending.code, log.take(), ending.exceeded
         finally:
             jail.kill()
             jail.release()

@@ -32,8 +32,8 @@ def view_arguments(
     system, links = _system()
     mounts = [*system, *command.mounts]
     masks = _masks(mounts, hidden)
-    layers = [(mount.target, ("--ro-bind", str(mount.source), mount.target)) for mount in mounts]
-    layers += [(mask, ("--tmpfs", mask)) for mask in masks]
+    layers = [(mount.target, ["--ro-bind", str(mount.source), mount.target]) for mount in mounts]
+    layers += [(mask, ["--tmpfs", mask]) for mask in masks]
 
     size = ("--size", str(policy.scratch_bytes)) if can_size else ()
     arguments = [*links, "--dir", "/dev", *_DEVICES, "--proc", "/proc"]
