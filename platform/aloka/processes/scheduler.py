@@ -7,7 +7,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
 from aloka.processes.supervisor import Part
-from aloka_tournaments.services import retention, sweep
+from aloka_tournaments.services import pulse, retention, sweep
 
 logger = logging.getLogger(__name__)
 
@@ -20,10 +20,13 @@ def scheduler_part() -> Part:
 
 
 def _run() -> None:
-    next_retention = time.monotonic()
+    next_beat = next_retention = time.monotonic()
     while True:
         close_old_connections()
         try:
+            if time.monotonic() >= next_beat:
+                pulse.beat()
+                next_beat = time.monotonic() + pulse.BEAT_SECONDS
             sweep.sweep()
             if time.monotonic() >= next_retention:
                 next_retention = time.monotonic() + _RETENTION_SECONDS

@@ -23,6 +23,7 @@ from django.db import connections
 logger = logging.getLogger(__name__)
 
 _PR_SET_PDEATHSIG = 1
+_PR_SET_NAME = 15
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _RESTART_SECONDS = 2.0
 _EXIT_SECONDS = 5.0
@@ -107,6 +108,7 @@ def _start(part: Part) -> _Child:
 
 def _run(part: Part, supervisor: int) -> None:
     os.setsid()
+    ctypes.CDLL(None).prctl(_PR_SET_NAME, f"aloka-{part.name}".encode())  # For `top`.
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     stop_with_parent()

@@ -5,7 +5,7 @@ from aloka_tournaments.models.jobs import Job
 from aloka_tournaments.models.matches import Match
 from aloka_tournaments.models.ratings import Rating, RatingPoint, Scale, Tally
 from aloka_tournaments.models.tournaments import Entry, Tournament
-from aloka_tournaments.models.workers import Fault, Worker
+from aloka_tournaments.models.workers import Fault, Pulse, Worker
 
 __all__ = [
     "Bot",
@@ -16,6 +16,7 @@ __all__ = [
     "HumanGame",
     "Job",
     "Match",
+    "Pulse",
     "Rating",
     "RatingPoint",
     "Scale",

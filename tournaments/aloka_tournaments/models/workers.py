@@ -22,6 +22,18 @@ class Worker(models.Model):
         return self.name
 
 
+class Pulse(models.Model):
+    """A minute in which a scheduler ran."""
+
+    minute = models.DateTimeField(primary_key=True)
+    games = models.PositiveBigIntegerField()
+    """All that the site had stored when the minute began."""
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"pulse at {self.minute:%H:%M}"
+
+
 class Fault(models.Model):
     """A failure of the platform. The work that it met is tried again."""
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from aloka_tournaments.models import Fault, GameLog, HumanGame, Worker
+from aloka_tournaments.models import Fault, GameLog, HumanGame, Pulse, Worker
 
 _BATCH = 500
 _BATCHES = 200
@@ -18,6 +18,7 @@ def drop_old_rows() -> None:
     Fault.objects.filter(at__lt=cutoff).delete()
     HumanGame.objects.filter(created_at__lt=cutoff).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
+    Pulse.objects.filter(minute__lt=now - timedelta(days=1)).delete()
 
 
 def _drop_logs(cutoff: datetime) -> None:
