@@ -2,7 +2,8 @@
 
 import random
 import signal
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -168,9 +169,20 @@ def _play(
             stack.callback(report.print_summary)
         show_progress = stack.enter_context(report.progress(jobs))
         for pair in stack.enter_context(closing(local.play(arena, jobs))):
-            tally.add(pair)
-            for writer in writers:
-                writer.write(pair)
+            with _uninterrupted():
+                tally.add(pair)
+                for writer in writers:
+                    writer.write(pair)
             show_progress()
             if test and (test.verdict(tally.distinct.counts) or tally.stale_pairs >= _STALE_PAIRS):
                 break
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C waits for the block, so that a pair is counted and written whole, or not at all."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

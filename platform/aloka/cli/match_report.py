@@ -137,8 +137,10 @@ class Report:
             )
             yield f"Likelihood of superiority: {gap.superiority:.1%}."
         else:
+            points = counts.index(max(counts)) / 2
             yield (
-                "Elo gap and likelihood of superiority: not known, since every pair ended alike."
+                "Elo gap and likelihood of superiority: no estimate, since every pair ended "
+                f"{points:g}–{2 - points:g}."
             )
         if repeats := self.tally.distinct.repeats:
             yield f"Repeated games, which these figures count once: {repeats:,}."

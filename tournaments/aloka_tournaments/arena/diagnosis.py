@@ -35,6 +35,10 @@ def wrong_ruleset(spoken: str, rulesets: Sequence[str], asked: str) -> str:
     )
 
 
+def afterwards(ending: str) -> str:
+    return f"When it was given the same input again and left to go on, it {ending}."
+
+
 def report(games: Sequence[PlayedGame], language: Language) -> Iterator[str]:
     """The paragraphs about these games, in which the first player is the one on trial."""
     for number, game in enumerate(games, 1):

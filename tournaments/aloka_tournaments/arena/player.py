@@ -33,20 +33,16 @@ class Contestant:
 class SandboxedPlayer:
     """The referee's `Player`. It keeps the input and the log of the game in hand."""
 
-    def __init__(
-        self, contestant: Contestant, sandbox: Sandbox, limits: Limits, *, fatal_forks: bool = False
-    ) -> None:
+    def __init__(self, contestant: Contestant, sandbox: Sandbox, limits: Limits) -> None:
         self._contestant = contestant
         self._sandbox = sandbox
         self._limits = limits
-        self._fatal_forks = fatal_forks
         self._process: Process | None = None
         self._input: list[bytes] = []
         self._log = ""
         self._reused = False
         self.side = Side(contestant.name, self, contestant.dialect)
         self.rival: SandboxedPlayer | None = None
-        self.tried_to_fork = False
 
     @property
     def failed_at_once(self) -> bool:
@@ -71,7 +67,6 @@ class SandboxedPlayer:
         try:
             return (self._process or self._start()).ask(data, limit_ms)
         except ProgramError as error:
-            self.tried_to_fork |= error.cause == "process"
             raise self._forfeit(error) from None
 
     def restart(self) -> None:
@@ -96,9 +91,9 @@ class SandboxedPlayer:
         return log + self._process.take_log() if self._process else log
 
     def _start(self) -> Process:
-        command = self._contestant.program.command
-        process = self._sandbox.start(command, self._limits, fatal_forks=self._fatal_forks)
-        self._process = process
+        process = self._process = self._sandbox.start(
+            self._contestant.program.command, self._limits
+        )
         if self.rival and (other := self.rival._process):
             process.rival, other.rival = other, process
         return process

@@ -4,8 +4,10 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from aloka_engines.dialects import DIALECTS
+from aloka_engines.dialects.dialect import START_UP_MS
 from aloka_engines.referee.pairs import choose_opening_plies, plan_pair
 from aloka_engines.time_control import TimeControl
+from aloka_sandbox.errors import ProgramError
 from aloka_sandbox.interface import Sandbox
 from aloka_sandbox.limits import Limits
 from aloka_tournaments.arena import diagnosis
@@ -14,6 +16,8 @@ from aloka_tournaments.arena.table import PlayedGame, Table
 
 _SEED = 1
 """Always the same, so that `aloka check` plays the games that the site will."""
+_ANSWERS_OF_A_SOUND_BOT = 2
+_LAST_WORDS_LINES = 50
 
 
 @dataclass(frozen=True)
@@ -29,13 +33,9 @@ class Trial:
 class _Attempt:
     games: list[PlayedGame]
     """Up to the bot's first forfeit."""
-    notes: list[str]
     understood: bool
     """Whether it answered at least once as the dialect expects."""
-
-    @property
-    def passed(self) -> bool:
-        return not self.games[-1].first_forfeited
+    restarted: bool
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Examiner:
 
     def examine(self, contestant: Contestant, ruleset: str) -> Trial:
         attempt = self._attempt(contestant, ruleset)
-        preface = []
+        preface, notes = [], []
         for name, dialect in DIALECTS.items():
             if attempt.understood or name == contestant.dialect:
                 continue
@@ -57,18 +57,21 @@ class Examiner:
             if not other.understood:
                 continue
             if its_ruleset != ruleset:
-                attempt.notes.append(diagnosis.wrong_ruleset(name, rulesets, ruleset))
+                notes.append(diagnosis.wrong_ruleset(name, rulesets, ruleset))
                 break
-            preface = [diagnosis.other_dialect(name, contestant.dialect)]
+            preface.append(diagnosis.other_dialect(name, contestant.dialect))
             attempt, contestant = other, replace(contestant, dialect=name)
-        report = diagnosis.report(attempt.games, contestant.language)
-        verdict = diagnosis.PASSED if attempt.passed else diagnosis.FAILED
-        log = "\n\n".join([*preface, *report, *attempt.notes, verdict])
-        return Trial(attempt.passed, log, contestant.dialect)
 
-    def _attempt(self, contestant: Contestant, ruleset: str, fatal_forks: bool = True) -> _Attempt:
-        """A refused fork leaves no trace, so the first time round it ends the bot."""
-        player = SandboxedPlayer(contestant, self.sandbox, self.limits, fatal_forks=fatal_forks)
+        notes = notes or self._hidden_causes(contestant, attempt.games[-1])
+        if attempt.restarted:
+            notes.append(diagnosis.ONE_GAME_ONLY)
+        passed = not attempt.games[-1].first_forfeited
+        report = diagnosis.report(attempt.games, contestant.language)
+        verdict = diagnosis.PASSED if passed else diagnosis.FAILED
+        return Trial(passed, "\n\n".join([*preface, *report, *notes, verdict]), contestant.dialect)
+
+    def _attempt(self, contestant: Contestant, ruleset: str) -> _Attempt:
+        player = SandboxedPlayer(contestant, self.sandbox, self.limits)
         opponent = SandboxedPlayer(self.opponent, self.sandbox, self.limits)
         plies = choose_opening_plies(ruleset, [contestant.dialect])
         games = []
@@ -77,12 +80,29 @@ class Examiner:
                 games.append(table.play(planned))
                 if games[-1].first_forfeited:
                     break
-            understood = len(games) > 1 or not (games[0].first_forfeited and player.failed_at_once)
+            understood = len(games) > 1 or not player.failed_at_once
+        return _Attempt(games, understood, table.restarted)
 
-        if fatal_forks and player.tried_to_fork:
-            attempt = self._attempt(contestant, ruleset, fatal_forks=False)
-            # The kernel ends a bot in the same way when it asks for too much memory at once.
-            if attempt.games[-1].record.reason != "memory":
-                attempt.notes.append(diagnosis.REFUSED_PROCESS)
-            return attempt
-        return _Attempt(games, [diagnosis.ONE_GAME_ONLY] if table.restarted else [], understood)
+    def _hidden_causes(self, contestant: Contestant, game: PlayedGame) -> list[str]:
+        """Give the bot its input again, to see what a game cannot show.
+
+        A refused fork leaves no trace, so here it ends the bot. And a bot that printed its last
+        words on standard output was ended for them before it could exit.
+        """
+        reason = game.record.reason if game.first_forfeited else None
+        if reason in ("timeout", "memory"):
+            return []
+        lines = game.inputs[game.first_seat].encode().splitlines(keepends=True)
+        answers = len(lines) + _LAST_WORDS_LINES if reason else _ANSWERS_OF_A_SOUND_BOT
+        command = contestant.program.command
+        with closing(self.sandbox.start(command, self.limits, fatal_forks=True)) as process:
+            try:
+                process.ask(b"".join(lines), START_UP_MS)
+                for _ in range(answers - 1):
+                    process.ask(b"", self.time_control.share_ms(self.time_control.base_ms))
+            except ProgramError as error:
+                if error.cause == "process":
+                    return [diagnosis.REFUSED_PROCESS]
+                if reason == "illegal" and error.kind == "crash":
+                    return [diagnosis.afterwards(error.detail)]
+        return []

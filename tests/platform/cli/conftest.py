@@ -1,0 +1,3 @@
+from tests.support.author import author
+
+__all__ = ["author"]
