@@ -5,15 +5,16 @@ from datetime import datetime
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from ninja import Field, Query, Router, Schema, Status
+from ninja.errors import HttpError
 from pydantic import AwareDatetime
 
 from aloka import access
 from aloka.access import Visitor
-from aloka.api.auth import OrganiserAuth, caller, token_holder
+from aloka.api.auth import OrganiserAuth, TokenAuth, caller, token_holder
 from aloka.api.errors import find
 from aloka.api.paging import Id, Page, Paging, page_of
-from aloka_tournaments.models import Entry, Match, Tournament, Version
-from aloka_tournaments.services import progress, running, tournaments
+from aloka_tournaments.models import Bot, Entry, Match, Tournament, Version
+from aloka_tournaments.services import entries, progress, running, tournaments
 from aloka_tournaments.services.errors import RefusedError
 
 router = Router(tags=["Tournaments"])
@@ -78,6 +79,11 @@ class TournamentOut(TournamentSummary):
     join_code: str | None = Field(description="Only for organisers.")
 
 
+class EntryIn(Schema):
+    bot_id: Id
+    join_code: str = ""
+
+
 class MatchFilter(Paging):
     tournament: int
 
@@ -117,6 +123,16 @@ def list_tournaments(request: HttpRequest, paging: Query[Paging]) -> object:
 @router.get("tournaments/{int:id}", response=TournamentOut)
 def get_tournament(request: HttpRequest, id: int) -> object:
     return describe_tournament(_find(id), caller(request))
+
+
+@router.post("tournaments/{int:id}/entries", response={201: TournamentOut}, auth=TokenAuth())
+def enter_tournament(request: HttpRequest, id: int, entry: EntryIn) -> object:
+    """Enter a bot of yours. It plays with the version that is active at the deadline."""
+    tournament, bot = _find(id), find(Bot.objects.all(), entry.bot_id)
+    if not access.owns(caller(request), bot):
+        raise HttpError(403, _("You can enter only your own bots."))
+    entries.enter(tournament, bot, entry.join_code)
+    return Status(201, describe_tournament(tournament, caller(request)))
 
 
 @router.post("tournaments/{int:id}/start", response=TournamentOut, auth=OrganiserAuth())

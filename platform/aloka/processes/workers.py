@@ -54,7 +54,7 @@ def worker_parts(presence: workers.Presence) -> list[Part]:
 def _consume(name: str, queue_names: list[str]) -> None:
     def stop(*signal_details: object) -> None:
         stopping.request()
-        celery_state.should_stop = os.EX_OK
+        celery_state.should_stop = os.EX_OK  # type: ignore[assignment]
 
     def take_over_signals(**details: object) -> None:
         signal.signal(signal.SIGTERM, stop)

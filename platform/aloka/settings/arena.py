@@ -1,9 +1,26 @@
 """How much may be asked of the site, and what it does unasked."""
 
+from django.core.exceptions import ImproperlyConfigured
+
 from aloka.settings import environment
+from aloka_sandbox.limits import Limits
+from aloka_tournaments.arena.limits import parse_time_control
+
+try:
+    Limits.from_environment()  # A bad one should stop the start, not a game.
+except ValueError as error:
+    raise ImproperlyConfigured(str(error)) from error
+
+
+def _ladder_time() -> str:
+    try:
+        return str(parse_time_control(environment.text("ALOKA_LADDER_TIME", "100ms")))
+    except ValueError as error:
+        raise ImproperlyConfigured(f"ALOKA_LADDER_TIME: {error}") from error
+
 
 ALOKA_LADDER = environment.switch("ALOKA_LADDER", default=True)
-ALOKA_LADDER_TIME = environment.text("ALOKA_LADDER_TIME", "100ms")
+ALOKA_LADDER_TIME = _ladder_time()
 ALOKA_LADDER_BUDGET = environment.number("ALOKA_LADDER_BUDGET", 0, least=0) or None
 
 ALOKA_MAX_UPLOADS_PER_HOUR = environment.limit("uploads_per_hour", 30)
