@@ -4,7 +4,7 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 urlpatterns = [
-    path("", include("aloka.pages.tournaments.urls")),  # First, since it is polled the most.
+    path("", include("aloka.pages.tournaments.urls")),
     path("account/", include("aloka.accounts.urls")),
     path("", include("aloka.pages.ratings.urls")),
     path("", include("aloka.pages.bots.urls")),

@@ -65,13 +65,17 @@ def seeded_entries(tournament: Tournament) -> QuerySet[Entry]:
 def standings(tournament: Tournament) -> list[Line]:
     """Best first. Empty before the start."""
     entries = list(seeded_entries(tournament))
-    if not entries:
+    return [Line(entries[standing.entrant], standing) for standing in table(tournament)]
+
+
+def table(tournament: Tournament) -> list[Standing]:
+    """The standings with seeds for entrants, which is much quicker for a large field."""
+    if not tournament.size:
         return []
     if tournament.is_over:
-        table = sorted(_stored_standing(entry) for entry in entries)
-    else:
-        table = FORMATS[tournament.format].standings(field_of(tournament), meetings_of(tournament))
-    return [Line(entries[standing.entrant], standing) for standing in table]
+        stored = tournament.entries.exclude(seed=None).values_list("standing", flat=True)
+        return sorted(Standing(**row | {"tiebreaks": tuple(row["tiebreaks"])}) for row in stored)
+    return FORMATS[tournament.format].standings(field_of(tournament), meetings_of(tournament))
 
 
 def slots(tournament: Tournament) -> list[Slot]:
@@ -87,8 +91,3 @@ def store_standings(tournament: Tournament) -> None:
     for entry, standing in lines:
         entry.standing = standing._asdict()
     Entry.objects.bulk_update([line.entry for line in lines], ["standing"], batch_size=200)
-
-
-def _stored_standing(entry: Entry) -> Standing:
-    assert entry.standing is not None
-    return Standing(**entry.standing | {"tiebreaks": tuple(entry.standing["tiebreaks"])})

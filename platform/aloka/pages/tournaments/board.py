@@ -13,14 +13,16 @@ from aloka.pages.tournaments.entrants import Entrant, by_seed, load_entrants
 from aloka.pages.tournaments.selection import Selection
 from aloka.pages.tournaments.snapshots import Snapshot, snapshot
 from aloka_tournaments.formats import FORMATS
-from aloka_tournaments.models import Tournament
+from aloka_tournaments.models import Match, Tournament
 from aloka_tournaments.services import estimates
 
 # A change reaches the screen within the sum of these two, and the time of one request.
 POLL_SECONDS = 1.5
-LAG_SECONDS = 0.25
+LAG_SECONDS = 0.4
 
+ESTIMATE_LAG_SECONDS = 5
 MOST_PLAYING = 8
+ROUND_MATCHES = 64
 PROJECTOR_ROWS = 16
 
 
@@ -48,15 +50,24 @@ def _board(tournament: Tournament, selection: Selection, projector: bool) -> dic
         "every": 0 if tournament.is_over else round(1000 * POLL_SECONDS),
     }
     if not tournament.is_over:
-        context["duration"] = labels.duration(estimates.seconds_left(tournament))
+        context["duration"] = labels.duration(_seconds_left(tournament))
     if not tournament.started_at:
         return context | {"entrants": entrants, "count": sum(each.is_in for each in entrants)}
     return (
         context
-        | {"count": tournament.size, "absent": [each for each in entrants if not each.is_in]}
+        | {"count": tournament.size, "left_out": [each for each in entrants if each.seed is None]}
         | {"planned": max(tournament.matches_planned, tournament.matches_played)}
         | _results(tournament, by_seed(entrants), selection, projector)
     )
+
+
+def _seconds_left(tournament: Tournament) -> float | None:
+    return snapshot(
+        f"estimate:{tournament.pk}:{tournament.status}",
+        tournament.revision,
+        lambda: estimates.seconds_left(tournament),
+        lag=ESTIMATE_LAG_SECONDS if tournament.started_at else 0,
+    ).value
 
 
 def _results(
@@ -65,7 +76,7 @@ def _results(
     kind = FORMATS[tournament.format]
     everyone = tables.ranked(tournament, entrants)
     rows, pages = tables.standings_page(tournament, everyone, selection)
-    playing = tournament.matches.filter(BEING_PLAYED, state__in=("queued", "running"))
+    playing = tournament.matches.filter(BEING_PLAYED, state__in=Match.IN_FLIGHT)
     context: dict[str, Any] = {
         "view": kind.view,
         "rows": everyone[:PROJECTOR_ROWS] if projector else rows,
@@ -78,11 +89,12 @@ def _results(
     }
     if kind.view == "bracket":
         return context | {
-            "bracket": draw_bracket(tournament, entrants, selection, closing_only=projector),
+            "bracket": draw_bracket(tournament, entrants, selection, one_screen=projector),
             "level_match_rule": labels.level_match_rule(),
         }
     if kind.view == "cross-table" and not (projector and len(everyone) > PROJECTOR_ROWS):
         context["cross_table"] = tables.draw_cross_table(
             tournament, entrants, rows, everyone, selection
         )
-    return context | {"round": tables.draw_round(tournament, entrants, selection)}
+    size = PROJECTOR_ROWS if projector else ROUND_MATCHES
+    return context | {"round": tables.draw_round(tournament, entrants, selection, size)}

@@ -57,12 +57,12 @@ def draw_bracket(
     entrants: Mapping[int, Entrant],
     selection: Selection,
     *,
-    closing_only: bool = False,
+    one_screen: bool = False,
 ) -> Bracket:
     rounds: Rounds = defaultdict(list)
     for slot in progress.slots(tournament):
         rounds[slot.section, slot.round].append(slot)
-    rounds, parts = _chosen_part(rounds, selection, closing_only)
+    rounds, parts = (_for_one_screen(rounds), []) if one_screen else _chosen_part(rounds, selection)
     matches = {match.place: match for match in match_rows(tournament.matches.all())}
 
     def tree(title: str, *sections: str) -> Tree:
@@ -93,22 +93,29 @@ def draw_bracket(
     return Bracket([each for each in trees if each.columns], parts)
 
 
-def _chosen_part(
-    rounds: Rounds, selection: Selection, closing_only: bool
-) -> tuple[Rounds, list[Choice]]:
-    """The parts come first, then the closing rounds."""
-    widest = len(rounds["main", 1])
-    if widest <= (CLOSING_BOXES if closing_only else 2 * CLOSING_BOXES):
-        return rounds, []
-    count = max(1, widest // PART_BOXES)
-    closing = {
+def _closing(rounds: Rounds, boxes: int) -> Rounds:
+    """From the round that has so many boxes, with the lower bracket that its losers enter."""
+    return {
         (section, number): slots
         for (section, number), slots in rounds.items()
-        if len(slots) <= (CLOSING_BOXES // 2 if section == "lower" else CLOSING_BOXES)
+        if len(slots) <= (boxes // 2 if section == "lower" else boxes)
     }
-    if closing_only:
-        return closing, []
 
+
+def _for_one_screen(rounds: Rounds) -> Rounds:
+    """The closing rounds, and the one before them until it is decided."""
+    closing, wider = _closing(rounds, CLOSING_BOXES), _closing(rounds, 2 * CLOSING_BOXES)
+    before = (slot for key, slots in wider.items() if key not in closing for slot in slots)
+    return wider if any(map(_is_pending, before)) else closing
+
+
+def _chosen_part(rounds: Rounds, selection: Selection) -> tuple[Rounds, list[Choice]]:
+    """The parts come first, then the closing rounds."""
+    widest = len(rounds["main", 1])
+    if widest <= 2 * CLOSING_BOXES:
+        return rounds, []
+    count = max(1, widest // PART_BOXES)
+    closing = _closing(rounds, CLOSING_BOXES)
     # Of a bracket that cannot be shown whole, show the end as soon as it has begun.
     begun = any(slot.meeting for slots in closing.values() for slot in slots)
     chosen = min(selection.part or (count + 1 if count > 1 and begun else 1), count + 1)

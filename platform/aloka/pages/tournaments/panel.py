@@ -47,6 +47,9 @@ def panel_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any
             ),
             "panel_every": 0 if tournament.is_over else ORGANISER_POLL_MS,
         }
+    # An organiser with no bot of his own needs no invitation to enter one.
+    is_author = context.get("own_bots") or context.get("own_entries")
+    context["invites_entry"] = takes_entries and (is_author or not access.organises(request.user))
     state = (tournament.status, takes_entries, bool(tournament.frozen_at), *trouble.values())
     return context | {"panel_revision": "-".join(map(str, state))}
 

@@ -1,17 +1,39 @@
 """What spectators ask for again and again. Nothing here may touch the session or the user."""
 
 import gzip
+import re
+from collections.abc import Callable
+from contextlib import suppress
 
+from django.conf import settings
 from django.db import connection
 from django.db.models import BigIntegerField
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from aloka.pages.tournaments.board import LAG_SECONDS, board_snapshot
 from aloka.pages.tournaments.selection import Selection, small_number
 from aloka_tournaments.models import Tournament
 
-_UNCACHED = {"Cache-Control": "no-store"}
+View = Callable[[HttpRequest], HttpResponse]
+
+_POLL = re.compile(r"/tournaments/([0-9]{1,18})/updates/")
+_HEADERS = {"Cache-Control": "no-store", "Content-Security-Policy": "default-src 'none'"}
+
+
+def answer_spectators(get_response: View) -> View:
+    """Takes polls past the rest of the middleware, which costs more than their answers."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        poll = _POLL.fullmatch(request.path)
+        if poll and request.method == "GET" and not settings.ALOKA_PRIVATE:
+            translation.activate(translation.get_language_from_request(request))
+            with suppress(Http404):  # That page needs the middleware.
+                return updates(request, int(poll[1]))
+        return get_response(request)
+
+    return middleware
 
 
 @require_safe
@@ -26,12 +48,13 @@ def updates(request: HttpRequest, pk: int, projector: bool = False) -> HttpRespo
     if board.revision <= seen < revision:
         return nothing_new()
     if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
-        return HttpResponse(board.value, headers=_UNCACHED | {"Content-Encoding": "gzip"})
-    return HttpResponse(gzip.decompress(board.value), headers=_UNCACHED)
+        packing = {"Content-Encoding": "gzip", "Content-Length": str(len(board.value))}
+        return HttpResponse(board.value, headers=_HEADERS | packing)
+    return HttpResponse(gzip.decompress(board.value), headers=_HEADERS)
 
 
 def nothing_new() -> HttpResponse:
-    return HttpResponse(status=204, headers=_UNCACHED)
+    return HttpResponse(status=204, headers=_HEADERS)
 
 
 def _revision(pk: int) -> int:

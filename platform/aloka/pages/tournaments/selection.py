@@ -9,11 +9,16 @@ from django.core.paginator import Paginator
 
 
 class Selection(NamedTuple):
-    """Each number counts from 1. Zero leaves the choice to the page."""
+    """Each number counts from 1, and zero leaves the choice to the page.
+
+    They choose the page of the standings, the block of a cross-table's columns, the round, the
+    page of that round's matches, and the part of a bracket.
+    """
 
     page: int = 0
     columns: int = 0
     round: int = 0
+    matches: int = 0
     part: int = 0
 
     @classmethod
@@ -56,10 +61,12 @@ def choices(
     ]
 
 
-def block(selection: Selection, name: str, total: int, size: int) -> tuple[slice, list[Choice]]:
+def block(
+    selection: Selection, name: str, total: int, size: int, usual: int = 1
+) -> tuple[slice, list[Choice]]:
     """The chosen run of `size` among `total` things, and links to the other runs."""
     count = max(1, -(-total // size))
-    current = min(getattr(selection, name) or 1, count)
+    current = min(getattr(selection, name) or usual, count)
 
     def span(number: int) -> str:
         return f"{(number - 1) * size + 1}–{min(number * size, total)}"

@@ -17,9 +17,11 @@ T = TypeVar("T")
 
 # A new name or rating raises no revision, and shows within this time.
 KEPT_SECONDS = 30
-# A slow snapshot stands in for this many times what it cost, which bounds its share of a core.
+# A snapshot that may lag does so for at least this many times as long as it took to make. On a
+# crowded machine spectators then get their news later, instead of getting no answer.
 COST_FACTOR = 3
-QUICK_SECONDS = 0.25
+# One that takes more processor time than this may always lag.
+SLOW_SECONDS = 0.5
 
 _locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
 
@@ -27,15 +29,16 @@ _locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
 class Snapshot(NamedTuple, Generic[T]):
     value: T
     revision: int
-    made_at: float
-    cost: float
+    begun_at: float
+    took: float
+    is_slow: bool
+
+    def may_lag(self, lag: float) -> bool:
+        return lag > 0 or self.is_slow
 
     def serves(self, revision: int, lag: float) -> bool:
-        if self.revision >= revision:
-            return True
-        if self.cost > QUICK_SECONDS:
-            lag = max(lag, COST_FACTOR * self.cost)
-        return time.monotonic() - self.made_at < lag
+        is_young = time.monotonic() - self.begun_at < max(lag, COST_FACTOR * self.took)
+        return self.revision >= revision or (is_young and self.may_lag(lag))
 
 
 def snapshot(key: str, revision: int, make: Callable[[], T], *, lag: float = 0) -> Snapshot[T]:
@@ -47,16 +50,17 @@ def snapshot(key: str, revision: int, make: Callable[[], T], *, lag: float = 0) 
     # One thread does the work. The others that may lag take what there is, and the rest wait.
     lock = _locks.setdefault(key, threading.Semaphore())
     if not lock.acquire(blocking=False):
-        if kept and lag:
+        if kept and kept.may_lag(lag):
             return kept
         lock.acquire()
     try:
         kept = cache.get(key)
         if kept and kept.serves(revision, lag):
             return kept
-        began = time.thread_time()
+        begun_at, used = time.monotonic(), time.thread_time()
         value = make()
-        made = Snapshot(value, revision, time.monotonic(), time.thread_time() - began)
+        is_slow = time.thread_time() - used > SLOW_SECONDS
+        made = Snapshot(value, revision, begun_at, time.monotonic() - begun_at, is_slow)
         cache.set(key, made, KEPT_SECONDS)
         return made
     finally:

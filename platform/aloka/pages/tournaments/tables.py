@@ -45,6 +45,7 @@ class CrossTable:
 class Round:
     title: str
     boxes: list[Box]
+    pages: list[Choice]
     others: list[Choice]
 
 
@@ -52,7 +53,7 @@ def ranked(tournament: Tournament, entrants: Mapping[int, Entrant]) -> list[Row]
     standings = snapshot(
         f"standings:{tournament.pk}:{tournament.status}",
         tournament.revision,
-        lambda: [line.standing for line in progress.standings(tournament)],
+        lambda: progress.table(tournament),
     )
     return [Row(entrants[standing.entrant], standing) for standing in standings.value]
 
@@ -92,26 +93,29 @@ def draw_cross_table(
             return Cell(key, "")
         own, other = lines_of(match, entrants)[:: 1 if match.first_seed == seed else -1]
         title = f"{entrants[seed].name} {own.points}–{other.points} {entrants[opponent].name}"
-        return Cell(key, own.outcome or stage, match.url, own.points or "·", title)
+        counts = entrants[seed].is_in and entrants[opponent].is_in
+        look = (own.outcome or stage) if counts else "struck"
+        return Cell(key, look, match.url, own.points or "·", title)
 
     grid = [(row, [cell(row.standing.entrant, seed) for seed in across]) for row in rows]
     return CrossTable(columns, grid, column_pages)
 
 
 def draw_round(
-    tournament: Tournament, entrants: Mapping[int, Entrant], selection: Selection
+    tournament: Tournament, entrants: Mapping[int, Entrant], selection: Selection, size: int
 ) -> Round:
-    """The chosen round, or else the one being played."""
-    matches = tournament.matches.filter(section="main")
-    last = matches.aggregate(last=Max("round"))["last"] or 1
+    """`size` matches of the chosen round. What the reader has not chosen follows the play."""
+    main = tournament.matches.filter(section="main")
+    last = main.aggregate(last=Max("round"))["last"] or 1
     number = min(selection.round, last) or _round_under_way(tournament) or last
+    matches = match_rows(main.filter(round=number).order_by("slot"))
+    in_play = next((n for n, match in enumerate(matches) if match.state in Match.IN_FLIGHT), 0)
+    shown, pages = block(selection, "matches", len(matches), size, usual=in_play // size + 1)
     return Round(
         title=round_title(tournament, "main", number),
-        boxes=[
-            box_of(match, entrants)
-            for match in match_rows(matches.filter(round=number).order_by("slot"))
-        ],
-        others=choices(selection, "round", number, last),
+        boxes=[box_of(match, entrants) for match in matches[shown]],
+        pages=pages,
+        others=choices(selection._replace(matches=0), "round", number, last),
     )
 
 

@@ -9,8 +9,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
+from aloka import access
 from aloka.pages.tournaments import tables
-from aloka.pages.tournaments.board import board_snapshot
+from aloka.pages.tournaments.board import LAG_SECONDS, board_snapshot
 from aloka.pages.tournaments.boxes import box_of, match_rows
 from aloka.pages.tournaments.entrants import by_seed, load_entrants
 from aloka.pages.tournaments.exports import ogn_parts
@@ -80,7 +81,10 @@ def find(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _board(request: HttpRequest, shown: Tournament, *, projector: bool) -> str:
     selection = Selection.from_query(request.GET)
-    board = board_snapshot(shown.pk, shown.revision, selection, projector=projector)
+    # An organiser must see at once what he has just done.
+    may_lag = shown.status == Tournament.Status.RUNNING and not access.organises(request.user)
+    lag = LAG_SECONDS if may_lag else 0
+    board = board_snapshot(shown.pk, shown.revision, selection, projector=projector, lag=lag)
     return mark_safe(gzip.decompress(board.value).decode())
 
 
