@@ -1,5 +1,7 @@
 import errno
 import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
@@ -14,6 +16,7 @@ from aloka_sandbox.languages.toolchains import Toolchain
 from aloka_sandbox.uploads import Upload
 from tests.support.archives import zipped
 from tests.support.building import first_answer, new_builder
+from tests.support.parts import CHECKOUT
 
 BOT = Upload("a.py", b"print(42)")
 
@@ -85,6 +88,19 @@ def test_a_build_past_a_limit_names_it(tmp_path):
     source = f"#if __INCLUDE_LEVEL__ < 60\n{endless}#endif\n"
     with pytest.raises(BuildError, match=r"1 s \(ALOKA_MAX_BUILD_SECONDS\)"):
         new_builder(tmp_path, build_seconds=1).build(Upload("a.c", source.encode()))
+
+
+def test_accented_names_work_on_a_host_whose_locale_is_ascii(builder, tmp_path):
+    code = f"""
+from pathlib import Path
+from tests.support.archives import zipped
+from tests.support.building import first_answer, new_builder
+bot = zipped({ {"é.py": "print(open('€').read())", "€": "42"}!a})
+print(first_answer(new_builder(Path({str(tmp_path)!r})), bot))"""
+    locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], env=locale, cwd=CHECKOUT) == b"42\n"
+    )
 
 
 def use_toolchains(monkeypatch, name, *toolchains):

@@ -53,6 +53,14 @@ print(int((numpy.ones((1, 7)) @ numpy.ones((7, len(moves)))).sum()))"""
         "tools/perft.c": "int main(void) { return 1; }",
         "tests/check.c": "#include <missing_framework.h>",
     },
+    "c: as old books teach it": {"a.c": 'main() { printf("42\\n"); }'},
+    "c: modules that test themselves": {
+        "ana.c": '#include <stdio.h>\n#include "tests.h"\nint main() { printf("%d\\n", a + b); }',
+        "tests.h": "extern int a, b;",
+        "tests.c": "int a = 40;",
+        "main.c": "int b = 2;\n#ifdef TEST\nint main() {}\n#endif",
+        "old/tests.c": "int a;",
+    },
     "cpp: C++20 with a C helper": {
         "main.cpp": """#pragma GCC optimize("O3")
             #ifdef __x86_64__
@@ -76,13 +84,16 @@ print(int((numpy.ones((1, 7)) @ numpy.ones((7, len(moves)))).sum()))"""
     },
     "java: Maven project with packages": {
         "pom.xml": "",
-        "src/main/java/org/ana/App.java": """package org.ana;
+        "src/main/java/com/example/App.java": """package com.example;
             public class App { public static void main(String[] a) throws Exception {
-                System.out.println(App.class.getResourceAsStream("/n").read() + org.b.B.N); } }""",
+                int n = App.class.getResourceAsStream("/n").read();
+                System.out.println(n + org.b.B.N + Test.N); } }""",
         "src/main/java/org/b/B.java": "package org.b; public class B { public static int N = 2; }",
         "src/main/java/org/b/B copy.java": "package org.b; public class B { broken }",
+        "src/main/java/com/example/Test.java": """package com.example;
+            class Test { static int N; }""",
         "src/main/resources/n": chr(40),
-        "src/test/java/AppTest.java": "import org.junit.Test;",
+        "src/test/java/com/example/AppTest.java": "import org.junit.Test;",
         "target/classes/Old.java": "broken",
     },
     "javascript: CommonJS": {

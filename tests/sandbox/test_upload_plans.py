@@ -61,7 +61,7 @@ def test_the_chosen_language_wins_over_the_name():
         ("bot.zip", b"7z\xbc\xaf\x27\x1c", "7-Zip"),
         ("bot.zip", b"<html>Sign in</html>", "'bot.zip'"),
         ("bot.py", b"{\\rtf1 print(1)}", "RTF"),
-        ("bot.py", bytes(range(256)), "'bot.py'"),
+        ("bot.py", bytes(range(256)), "binary"),
         ("\x1b[2J.doc", b"x", "\\x1b[2J"),
     ],
 )
@@ -112,6 +112,7 @@ def test_bytes_that_the_toolchain_reads_itself_are_kept(name, source):
         ("ana/__main__.py", {"ana/__init__.py": "", "ana/__main__.py": "from . import x"}),
         ("ana.c", {"ana.c": C, "board.c": '// int main() {}\nchar *s = "main() {";', "ana": ELF}),
         ("ana.cpp", {"ana.cpp": "auto main() -> int { cin; }", "train.py": "import os", "a": EXE}),
+        ("ana.c", {"ana.c": C, "tools/main.py": PY}),
         ("A.java", {"A.java": JAVA, "ATest.java": JAVA, "lib/gson.jar": zip_of({})}),
         ("ana.jar", {"ana.jar": zip_of({}), "lib/gson.jar": zip_of({})}),
         ("b.js", {"index.js": "1", "b.js": "1", "package.json": '{"main": "./b.js"}'}),
@@ -152,6 +153,7 @@ def test_doubt_lists_the_candidates_and_the_settings_shown_settle_it(files):
         ({"a.py": PY}, {"entry": "../../a/b.py"}, "is not in the upload"),
         ({"a/m.py": PY, "b/m.py": PY}, {"entry": "m.py"}, "whole path"),
         ({"a.py": PY}, {"entry": "a.py", "language": "c"}, "is not C"),
+        ({"pom.xml": "", "target/a.jar": ""}, {"entry": "target/a.jar"}, "Left out: 'target'"),
         ({"a.sh": "echo"}, {"entry": "a.sh"}, "Set language"),
     ],
 )
@@ -174,6 +176,11 @@ def test_settings_are_found_and_those_given_with_the_upload_win(name):
     assert plan(zipped(files, dialect="")) == Plan("python", "a.py", "uci", ("-d", "6"))
     given = plan(zipped(files, entry="b.py", dialect="aloka"))
     assert given == Plan("python", "b.py", "aloka", ("-d", "6"))
+
+
+def test_main_is_found_after_megabytes_of_embedded_data():
+    source = "int weights[] = {\n" + "1,\n" * 1_000_000 + "};\n" + C
+    assert plan(zipped({"ana.c": source, "board.c": "int n;"})).entry == "ana.c"
 
 
 def test_settings_of_another_folder_are_not_read_and_the_log_says_so():

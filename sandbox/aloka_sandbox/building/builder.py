@@ -124,6 +124,8 @@ class Builder:
 
         heading = " ".join([language.title, tool.version, *language.flags])
         log = [heading, f"Entry file: {quote(plan.entry)}", *contents.notes]
+        if language.libraries:
+            log.append(f"Libraries: {language.libraries}.")
         if len(recipe.build) > _MOST_ARGUMENTS or sum(map(len, recipe.build)) > _LONGEST_COMMAND:
             raise BuildError("The sources lie in too many folders to be given to one compiler.")
         if recipe.build:

@@ -1,5 +1,6 @@
 """Writes a bot's files to the folder that its sandbox will see."""
 
+import os
 import posixpath
 from pathlib import Path
 
@@ -7,8 +8,14 @@ from aloka_sandbox.languages import language_of
 from aloka_sandbox.languages.language import BUILD_FOLDER, Files
 
 
+def as_utf8(name: str) -> str:
+    """A name that reaches the system as UTF-8, which bots expect, whatever the host's locale."""
+    return os.fsdecode(name.encode())
+
+
 def write_files(folder: Path, files: Files, entry: str) -> None:
     """Only plain files are made, in a new folder, so no write can be led elsewhere."""
+    files, entry = {as_utf8(name): data for name, data in files.items()}, as_utf8(entry)
     (folder / BUILD_FOLDER).mkdir(parents=True)
     for name, content in files.items():
         path = folder / name

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aloka_sandbox.building.cache import Cache, digest
+from aloka_sandbox.building.folder import as_utf8
 from aloka_sandbox.errors import BuildError, SandboxFaultError
 from aloka_sandbox.interface import Command, Mount, Sandbox
 from aloka_sandbox.languages.language import Language
@@ -47,7 +48,7 @@ def command_for(
     toolchain: Toolchain, argv: Sequence[str], folder: Path, environment: Mapping[str, str]
 ) -> Command:
     variables = {**toolchain.environment, **environment}
-    return Command(tuple(argv), folder, toolchain.mounts, variables)
+    return Command(tuple(map(as_utf8, argv)), folder, toolchain.mounts, variables)
 
 
 class Toolbox:

@@ -5,6 +5,16 @@ from aloka_sandbox.languages.language import Language
 from aloka_sandbox.languages.toolchains import Toolchain
 
 _FLAGS = ("-O2", "-std=gnu17", "-pthread", "-lm")
+# GCC 14 made these errors. A bot must not build on one worker and fail on another.
+_ONLY_WARNINGS = tuple(
+    f"-Wno-error={name}"
+    for name in (
+        "implicit-function-declaration",
+        "implicit-int",
+        "int-conversion",
+        "incompatible-pointer-types",
+    )
+)
 
 C = Language(
     name="c",
@@ -18,7 +28,7 @@ C = Language(
     in_image=Toolchain("gcc"),
     install_hint="Install GCC: apt install gcc libc6-dev",
     flags=_FLAGS,
-    recipe=partial(gcc.recipe, flags=_FLAGS, suffixes=gcc.C_SUFFIXES),
+    recipe=partial(gcc.recipe, flags=_FLAGS + _ONLY_WARNINGS, suffixes=gcc.C_SUFFIXES),
     advice=gcc.ADVICE,
     self_test="""
         #include <stdio.h>

@@ -8,8 +8,10 @@ from aloka_sandbox.languages.scanning import (
     as_arguments,
     base_name,
     code_of,
+    folder_of,
     is_aside,
     sources,
+    stem_of,
 )
 from aloka_sandbox.languages.toolchains import Toolchain, find_programs, installed_at
 
@@ -32,6 +34,7 @@ ADVICE = {
 
 _MAIN = re.compile(r"(?<![\w.>:])main\s{0,80}\([^(){};]{0,200}\)[\w\s>-]{0,80}\{")
 _INCLUDE = re.compile(r'#[ \t]{0,20}include[ \t]{0,20}(["<])([^">\n]{1,200})')
+_CONDITIONAL = re.compile(r"#[ \t]{0,20}(if|endif)")
 _READS_INPUT = re.compile(r"\b(?:stdin|cin|scanf|getchar)\b")
 _PARTS = ("bin/*-linux-gnu-*", "lib/gcc", "lib/lib*.so*", "lib64", "libexec/gcc", "include")
 
@@ -46,17 +49,27 @@ def locate(compiler: str) -> Iterator[Toolchain]:
 def candidates(files: Files, suffixes: tuple[str, ...]) -> Iterator[Candidate]:
     for path, text in sources(files, suffixes).items():
         code = code_of(text)
-        if _MAIN.search(code):
-            yield Candidate(path, reads_input=bool(_READS_INPUT.search(code)))
+        if main := _MAIN.search(code):
+            # A module may keep a main function for its own tests behind #ifdef.
+            directives = _CONDITIONAL.findall(code, 0, main.start())
+            starts = directives.count("if") <= directives.count("endif")
+            yield Candidate(path, starts=starts, reads_input=bool(_READS_INPUT.search(code)))
 
 
 def recipe(project: Project, flags: tuple[str, ...], suffixes: tuple[str, ...]) -> Recipe:
     """Compiles the entry with each source that is neither another program nor included."""
     texts = sources(project.files, suffixes + HEADER_SUFFIXES)
-    others = {candidate.path for candidate in candidates(project.files, suffixes)} - {project.entry}
-    used = [path for path in texts if path not in others]
-    if not is_aside(project.entry):
-        used = [path for path in used if not is_aside(path)]
+    programs = {found.path for found in candidates(project.files, suffixes) if found.starts}
+    declared = {stem_of(name) for _, name in _INCLUDE.findall(texts.get(project.entry, ""))}
+
+    def belongs(path: str) -> bool:
+        if path in programs:
+            return path == project.entry
+        # A file called tests.c is part of the bot if the entry includes tests.h.
+        name = f"{folder_of(path)}/" if stem_of(path) in declared else path
+        return is_aside(project.entry) or not is_aside(name)
+
+    used = list(filter(belongs, texts))
     includes = {include for path in used for include in _INCLUDE.findall(texts[path])}
     included = {base_name(name) for _, name in includes}
     helpers = [

@@ -70,9 +70,18 @@ def _recipe(project: Project) -> Recipe:
     # Resources are looked for at the root of the sources, and where Maven and Gradle keep them.
     root = f"{folder_of(project.entry)}/".removesuffix(entry.package.replace(".", "/")) or "."
     libraries = ":".join([*_jars(project.files), root, "src/main/resources", "."])
-    javac = [project.toolchain.program, *_COMPILER, "-encoding", "UTF-8", "-sourcepath", ""]
+    javac = [project.toolchain.program, *_COMPILER, "-encoding", "UTF-8", "-Xprefer:source"]
     return Recipe(
-        build=[*javac, "-cp", f"./{libraries}", "-d", BUILT, *as_arguments(units)],
+        build=[
+            *javac,
+            "-sourcepath",
+            f"./{root}",
+            "-cp",
+            f"./{libraries}",
+            "-d",
+            BUILT,
+            *as_arguments(units),
+        ],
         argv=[*java, "-cp", f"{BUILT}:{libraries}", entry.main_class or stem_of(units[0])],
         added_files=renamed,
     )
@@ -80,18 +89,21 @@ def _recipe(project: Project) -> Recipe:
 
 def _units(project: Project) -> tuple[list[str], Files]:
     """The files to compile, entry first, and copies of those that javac wants named otherwise."""
+    texts = sources(project.files, (".java",))
+    texts[project.entry] = text_of(project.files[project.entry])
     others = [
         path
-        for path in sources(project.files, (".java",))
+        for path in texts
         if path != project.entry
         and stem_of(path) != "module-info"
         and (is_aside(project.entry) or not is_aside(path))
     ]
     others.sort(key=lambda path: (folder_of(path) != folder_of(project.entry), len(path)))
-    units, renamed = [], {}
+    units: list[str] = []
+    renamed: dict[str, bytes] = {}
     declared: set[str] = set()
     for path in (project.entry, *others):
-        unit = outline(text_of(project.files[path]))
+        unit = outline(texts[path])
         if unit.types & declared:
             continue  # An old copy, or another bot in the same folder.
         declared |= unit.types

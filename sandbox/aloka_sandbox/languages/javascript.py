@@ -98,6 +98,7 @@ JAVASCRIPT = Language(
     in_image=Toolchain("node"),
     oldest_version=(16,),
     install_hint="Install Node.js: apt install nodejs",
+    libraries="those built into Node.js; nothing is installed, and node_modules is left out",
     recipe=_recipe,
     self_test="console.log(readline());",
     flush_hint=(

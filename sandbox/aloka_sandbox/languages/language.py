@@ -78,6 +78,8 @@ class Language:
 
     flags: tuple[str, ...] = ()
     """Those that authors are told of."""
+    libraries: str = ""
+    """For the build log, where a missing import shows only once the bot runs."""
     recipe: Callable[[Project], Recipe]
     advice: Mapping[str, str] = field(default_factory=dict)
     """For a failed build whose output matches the key, what to change."""

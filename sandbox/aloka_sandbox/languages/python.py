@@ -43,7 +43,7 @@ def _candidates(files: Files) -> Iterator[Candidate]:
 
 def _recipe(project: Project) -> Recipe:
     # A host's site-packages are not the bot's to use, while an image has numpy there.
-    python = [project.toolchain.program, "-B", *(["-S"] if project.toolchain.stamp else [])]
+    python = [project.toolchain.program, "-B", *(["-S"] if project.toolchain.is_on_host else [])]
     return Recipe(
         build=[*python, f"{BUILT}/compile_bot.py", project.entry],
         argv=[*python, f"{BUILT}/launch_bot.py", project.entry],
@@ -64,6 +64,7 @@ PYTHON = Language(
     in_image=Toolchain("python3"),
     oldest_version=(3, 11),
     install_hint="Install Python: apt install python3 python3-numpy",
+    libraries="the standard library, numpy and aloka_engines; nothing is installed",
     recipe=_recipe,
     advice={r"Missing parentheses in call to 'print'": "Bots run on Python 3, not Python 2."},
     self_test="import numpy\nprint(numpy.array([input()])[0], flush=True)\n",

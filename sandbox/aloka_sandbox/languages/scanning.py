@@ -9,14 +9,15 @@ from collections.abc import Iterable
 from aloka_sandbox.languages.language import Files
 from aloka_sandbox.limits import KB
 
-_SCANNED_AT_EACH_END = 256 * KB
+_MOST_SCANNED = 1024 * KB
+"""Of each language. An upload is inspected outside any sandbox, while its author waits."""
 _NOT_CODE = re.compile(
     r"""//[^\n]*|/\*.*?(?:\*/|\Z)|\"\"\".*?(?:\"\"\"|\Z)"""
     r"""|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'""",
     re.DOTALL,
 )
 _ASIDE = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|spec|examples?|bench|benches|benchmarks?|docs?|old|backups?)/"
+    r"(?:^|/)(?:tests?|__tests__|examples|benches|benchmarks?|docs|old|backups?)/"
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|setup\.py|conftest\.py|build\.rs)$"
     r"|(?:[_.]test|\.spec|\.config|(?-i:Tests?))\.\w+$",
     re.IGNORECASE,
@@ -29,14 +30,22 @@ def is_aside(path: str) -> bool:
 
 
 def sources(files: Files, suffixes: tuple[str, ...]) -> dict[str, str]:
-    return {path: text_of(files[path]) for path in sorted(files) if path.lower().endswith(suffixes)}
+    paths = [path for path in files if path.lower().endswith(suffixes)]
+    texts: dict[str, str] = {}
+    budget = _MOST_SCANNED
+    # Shortest first, so that only the longest are cut.
+    for path in sorted(paths, key=lambda path: len(files[path])):
+        share = min(len(files[path]), budget // (len(paths) - len(texts)))
+        texts[path] = text_of(files[path], share)
+        budget -= share
+    return dict(sorted(texts.items()))
 
 
-def text_of(source: bytes) -> str:
-    """The middle of a very long source, which is embedded data, is left out."""
-    if len(source) > 2 * _SCANNED_AT_EACH_END:
-        head = source[:_SCANNED_AT_EACH_END].rpartition(b"\n")[0]
-        source = head + b"\n" + source[-_SCANNED_AT_EACH_END:].partition(b"\n")[2]
+def text_of(source: bytes, most: int = _MOST_SCANNED) -> str:
+    """The middle of a very long source, which tends to be embedded data, is left out."""
+    if len(source) > most:
+        head, tail = source[: most // 2], source[len(source) - most // 2 :]
+        source = head.rpartition(b"\n")[0] + b"\n" + tail.partition(b"\n")[2]
     return source.decode(errors="replace")
 
 

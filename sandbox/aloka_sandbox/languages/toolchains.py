@@ -25,6 +25,10 @@ class Toolchain:
     stamp: str = ""
     """Changes when the host's copy is replaced."""
 
+    @property
+    def is_on_host(self) -> bool:
+        return bool(self.stamp)
+
     def beside(self, name: str) -> str:
         return str(PurePosixPath(self.program).with_name(name))
 

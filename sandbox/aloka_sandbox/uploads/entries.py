@@ -23,6 +23,7 @@ _PREFERENCES: tuple[Callable[[Candidate], bool], ...] = (
     lambda candidate: candidate.starts,
     # An executable beside sources was built from them, perhaps long ago and for another machine.
     lambda candidate: not candidate.prebuilt,
+    lambda candidate: not candidate.path.startswith(("tools/", "scripts/", "training/")),
     lambda candidate: PurePosixPath(candidate.path).stem.lower() in _USUAL_NAMES,
     lambda candidate: not candidate.imported,
     lambda candidate: candidate.reads_input,

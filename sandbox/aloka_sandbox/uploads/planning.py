@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from aloka_sandbox.errors import UploadRefusedError
+from aloka_sandbox.errors import BuildError, UploadRefusedError
 from aloka_sandbox.languages import LANGUAGES, language_of
 from aloka_sandbox.languages.language import Language
 from aloka_sandbox.limits import MB, Limits
@@ -63,12 +63,15 @@ def _open_archive(upload: Upload, limits: Limits, dialects: Collection[str] | No
         reader = next((language for language in LANGUAGES.values() if language.reads(path)), None)
         if reader:
             files[path] = _as_source(path, data, reader)
-    if settings.entry:
-        name = settings.entry.replace("\\", "/").removeprefix("./")
-        entry, language = named_entry(files, _below(top, name, files), settings.language)
-        files[entry] = _as_source(entry, files[entry], language)
-    else:
-        entry, language = find_entry(files, settings.language)
+    try:
+        if settings.entry:
+            name = settings.entry.replace("\\", "/").removeprefix("./")
+            entry, language = named_entry(files, _below(top, name, files), settings.language)
+            files[entry] = _as_source(entry, files[entry], language)
+        else:
+            entry, language = find_entry(files, settings.language)
+    except BuildError as error:
+        raise BuildError("\n".join([*notes, str(error)])) from None
     plan = Plan(language.name, entry, settings.dialect, settings.args)
     return Contents(plan, files, tuple(notes))
 

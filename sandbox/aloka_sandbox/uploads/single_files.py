@@ -51,8 +51,8 @@ def recognise(filename: str, content: bytes, chosen: str | None) -> tuple[str, L
     language = LANGUAGES[chosen] if chosen else language_of(name) or _by_first_line(text)
     if not text.strip():
         raise refusals.empty(filename)
-    kind = other_format(content)
-    if kind or language is None or not language.suffixes or b"\0" in text[:1024]:
+    kind = other_format(content) or ("binary" if b"\0" in text[:1024] else None)
+    if kind or language is None or not language.suffixes:
         raise refusals.no_bot(filename, kind)
     suffix = PurePosixPath(name).suffix.lower()
     return stem + (suffix if suffix in language.suffixes else language.suffixes[0]), language
