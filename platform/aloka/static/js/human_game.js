@@ -84,13 +84,12 @@ async function send(move) {
   isSending = false;
   refusal.textContent = news?.refusal ?? "";
   refusal.hidden = !news?.refusal;
-  take(news, true);
+  take(news);
   await awaitReply();
 }
 
-function take(news, isFollowing) {
+function take(news) {
   if (news) standing = news;
-  if (isFollowing && !replay.playing && replay.index < replay.last) replay.play();
   update();
 }
 
@@ -100,9 +99,7 @@ async function awaitReply() {
     const waited = performance.now() - since;
     isSlow = waited > SLOW_REPLY_MS;
     await pause(Math.min(FIRST_POLL_MS + waited / 10, SLOWEST_POLL_MS));
-    const last = replay.last;
-    const news = await feed.poll();
-    take(news, replay.index === last);
+    take(await feed.poll());
   }
   isSlow = false;
 }

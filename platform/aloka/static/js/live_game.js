@@ -12,7 +12,6 @@ const MOST_HASTE = 8;
 const viewer = document.querySelector(".viewer");
 const replay = openReplay(viewer);
 const feed = new Feed(viewer, replay);
-const caughtUp = () => replay.index === replay.last && !replay.playing;
 let isOver = false;
 
 function update() {
@@ -27,18 +26,14 @@ update();
 for (;;) {
   await pause(POLL_MS);
   if (document.hidden) continue;
-  // Somebody who has stepped back is left where he is.
-  const wasCaughtUp = caughtUp();
-  const seen = replay.index;
   const news = await feed.poll();
   if (!news) continue;
   isOver = Boolean(news.over);
   if (news.replay) Object.assign(document.getElementById("stored-replay"), { href: news.replay, hidden: false });
-  if (wasCaughtUp && replay.index === seen && seen < replay.last) replay.play();
   update();
-  if (isOver && caughtUp()) {
+  if (isOver && replay.isAtRest) {
     await pause(replay.last ? LINGER_MS : 0);
-    if (!caughtUp()) continue;
+    if (!replay.isAtRest) continue;
     location.reload();
     break;
   }

@@ -1,4 +1,4 @@
-// Fetches what is new in a game that is still going on, and adds it to a replay.
+// Fetches what is new in a game that is still going on, and plays it on a replay.
 
 export class Feed {
   #cursor;
@@ -32,7 +32,10 @@ export class Feed {
     // Another answer may have brought the same frames first.
     if (news && askedFrom === this.#cursor && news.frames.length) {
       this.#cursor = news.cursor;
+      // Somebody who has stepped back is left where he is.
+      const isFollowing = this.replay.isAtRest;
       this.replay.extend(news.frames);
+      if (isFollowing) this.replay.play();
     }
     return news;
   }

@@ -1,10 +1,10 @@
 // The list of a replay's moves. It follows the replay, and a click on a move goes to it.
 
-import { say } from "./words.js";
+import { describeMove, say } from "./words.js";
 
 const language = document.documentElement.lang;
 const unit = (name, digits) =>
-  new Intl.NumberFormat(language, { style: "unit", unit: name, unitDisplay: "short", maximumFractionDigits: digits });
+  new Intl.NumberFormat(language, { style: "unit", unit: name, unitDisplay: "short", minimumFractionDigits: digits, maximumFractionDigits: digits });
 const [fineMilliseconds, milliseconds, seconds] = [unit("millisecond", 1), unit("millisecond", 0), unit("second", 1)];
 
 function duration(ms) {
@@ -20,12 +20,14 @@ function row(frame, index) {
   const button = Object.assign(document.createElement("button"), { type: "button", tabIndex: -1, value: index });
   const note = cell("note", frame.opening ? say("opening") : frame.comment ?? "");
   note.title = frame.comment ?? "";
+  const captured = cell("captured", frame.captured ? `+${frame.captured}` : "");
+  if (frame.captured) captured.title = describeMove(frame);
   button.append(
     cell("number", index),
     cell(`seat ${frame.seat}`, ""),
     cell("visually-hidden", say(frame.seat === "S" ? "south" : "north")),
     cell(frame.setUp ? "move set-up" : "move", frame.setUp ? say("setUp") : frame.move),
-    cell("captured", frame.captured ? `+${frame.captured}` : ""),
+    captured,
     note,
     cell("time", frame.ms === undefined ? "" : duration(frame.ms)),
   );

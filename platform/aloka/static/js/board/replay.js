@@ -37,6 +37,11 @@ class Replay extends EventTarget {
     return this.frames[this.index];
   }
 
+  /** On the last frame, with nothing left to play. */
+  get isAtRest() {
+    return this.index === this.last && !this.playing;
+  }
+
   get #pace() {
     return this.speed * this.haste;
   }
@@ -60,7 +65,7 @@ class Replay extends EventTarget {
     if (this.index < this.last) await this.#advance(this.#running.signal);
   }
 
-  /** Plays to the last frame, including any that arrive meanwhile. False if it was stopped. */
+  /** Plays to the last frame, including any that arrive meanwhile. */
   async play() {
     this.stop();
     const { signal } = this.#running;
@@ -70,11 +75,10 @@ class Replay extends EventTarget {
       if (this.index < this.last) {
         await pause((prefersStillness() ? BETWEEN_STILL_MOVES_MS : BETWEEN_MOVES_MS) / this.#pace, signal);
       }
-      if (signal.aborted) return false;
+      if (signal.aborted) return;
     }
     this.playing = false;
     this.#announce();
-    return true;
   }
 
   extend(frames) {
