@@ -37,9 +37,7 @@ def run_test(sprt: Sprt, outcomes: np.ndarray, random: np.random.Generator) -> t
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--bounds", type=Sprt.parse, nargs="+", default=[Sprt(0, 20), Sprt(0, 50), Sprt(0, 200)]
-    )
+    parser.add_argument("--bounds", type=Sprt.parse, nargs="+", default=[Sprt(0, 50), Sprt(0, 200)])
     parser.add_argument("--trials", type=int, default=4000)
     parser.add_argument("--draws", type=float, default=0.08, help="share of draws between equals")
     parser.add_argument("--opening-bias", type=float, default=100, help="a seat's edge, in Elo")
