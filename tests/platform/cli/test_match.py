@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from aloka_engines.records.reading import read_records
+from aloka_tournaments.arena.cores import hold_core
 from tests.support.bots import CODINGAME_BOT, python_bot
 from tests.support.parts import need
 from tests.support.servers import wait_for
@@ -39,6 +40,16 @@ def test_a_seed_gives_the_same_games_on_any_number_of_jobs(author):
         return [(game["south"], game["moves"]) for game in result["games"]]
 
     assert games(5, 1) == games(5, 2) != games(6, 64)
+
+
+def test_a_job_with_nothing_to_do_gives_its_core_to_one_that_waits(author):
+    need(len(os.sched_getaffinity(0)) >= 2, "this machine has one core")
+    before = os.sched_getaffinity(0)
+    with hold_core() as held:
+        os.sched_setaffinity(0, {held, min(before - {held})})
+        process = author.spawn("match", *HOUSE, "--games", 4, "--jobs", 2)
+        output, _ = process.communicate(timeout=60)
+    assert "Forfeits" in output
 
 
 def test_two_deterministic_bots_get_fifty_openings_in_a_hundred_games(author):

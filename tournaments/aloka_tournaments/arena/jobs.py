@@ -15,12 +15,14 @@ from typing import cast
 
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.arena.arena import Arena, Contestant, MatchSettings, PlayedGame
+from aloka_tournaments.arena.cores import could_give_way
 
 PlayedPair = tuple[PlayedGame, PlayedGame]
 
 _ATTEMPTS = 3
 _PAIRS_AHEAD_FOR_EACH_JOB = 50
 """Pairs that end before an earlier one wait in memory, so their number is bounded."""
+_IDLE_SECONDS = 0.1
 _PR_SET_PDEATHSIG = 1
 
 
@@ -112,12 +114,23 @@ class LocalMatch:
             return
         try:
             # An arena of its own, since a connection to Docker cannot be shared with the parent.
-            with closing(self._play_here(Arena.open(sandbox), iter(line.recv, None))) as played:
-                for pair in played:
-                    line.send(pair)
+            arena = Arena.open(sandbox)
+            while True:
+                with closing(self._play_here(arena, _numbers_dealt(line))) as played:
+                    for pair in played:
+                        line.send(pair)
         except SandboxFaultError as fault:
             line.send(fault)
             signal.pause()
+
+
+def _numbers_dealt(line: Connection) -> Iterator[int]:
+    """Ends when an idle job's core is wanted, perhaps by the job that the match is waiting for."""
+    while True:
+        if line.poll(_IDLE_SECONDS):
+            yield line.recv()
+        elif could_give_way():
+            return
 
 
 def _leave(number: int, frame: FrameType | None) -> None:
