@@ -36,7 +36,7 @@ class _NameRules:
         return name
 
 
-class _CreationForm(_NameRules, AdminUserCreationForm):  # type: ignore[type-arg]
+class _CreationForm(_NameRules, AdminUserCreationForm):
     pass
 
 
@@ -46,7 +46,7 @@ class _ChangeForm(_NameRules, UserChangeForm):  # type: ignore[type-arg]
 
 class TokenInline(admin.TabularInline):  # type: ignore[type-arg]
     model = ApiToken
-    fields = readonly_fields = ["name", "created_at", "used_at"]
+    readonly_fields = ["name", "created_at", "used_at"]
     max_num = 0
 
 

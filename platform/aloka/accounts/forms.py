@@ -14,12 +14,36 @@ from aloka.accounts.names import NAME_LENGTH
 _EMAIL_USE = _("Used only to send you a link if you forget your password.")
 
 
-class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
+class _Plain(forms.Form):
+    """Mends allauth's forms, whose placeholders only repeat their labels."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            field.widget.attrs.pop("placeholder", None)
+            if name in ("login", "username"):
+                field.widget.attrs |= {"autofocus": True, "autocapitalize": "off"}
+            elif name == "password1":
+                field.help_text = _("At least 8 characters, and not a common one.")
+
+
+class LoginForm(_Plain, allauth_forms.LoginForm):  # type: ignore[misc]
+    remember = forms.BooleanField(label=_("Stay logged in on this computer"), required=False)
+
+
+class ChangePasswordForm(_Plain, allauth_forms.ChangePasswordForm):  # type: ignore[misc]
+    pass
+
+
+class ResetPasswordKeyForm(_Plain, allauth_forms.ResetPasswordKeyForm):  # type: ignore[misc]
+    pass
+
+
+class SignupForm(_Plain, allauth_forms.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = _("Shown beside your bots. No spaces.")
-        self.fields["username"].widget.attrs |= {"maxlength": NAME_LENGTH, "autocapitalize": "off"}
-        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
+        self.fields["username"].widget.attrs["maxlength"] = NAME_LENGTH
         self.fields["email"].help_text = _EMAIL_USE
         self.fields["email"].validators = User._meta.get_field("email").validators
         if not settings.ALOKA_SENDS_MAIL:

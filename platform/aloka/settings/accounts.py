@@ -61,7 +61,12 @@ LOGIN_REDIRECT_URL = "/"
 ALOKA_MAX_TOKENS = environment.limit("tokens", 50)
 
 ACCOUNT_ADAPTER = "aloka.accounts.adapter.AccountAdapter"
-ACCOUNT_FORMS = {"signup": "aloka.accounts.forms.SignupForm"}
+ACCOUNT_FORMS = {
+    "signup": "aloka.accounts.forms.SignupForm",
+    "login": "aloka.accounts.forms.LoginForm",
+    "change_password": "aloka.accounts.forms.ChangePasswordForm",
+    "reset_password_from_key": "aloka.accounts.forms.ResetPasswordKeyForm",
+}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_USERNAME_BLACKLIST = ["admin", "aloka", "house", "organiser", "organizer"]
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True

@@ -110,6 +110,19 @@ def test_an_author_goes_from_signing_up_to_a_loss(site, page):
         check(page)
 
 
+def test_an_upload_that_is_cut_off_can_be_sent_again(site, page, console_errors):
+    sign_up(page, site, "kofi")
+    page.route("**/upload/", lambda route: route.abort(), times=1)
+    drop(page, ["broken.py", "def broken(:\n", 1])
+
+    send(page)
+    expect(page.locator("#upload-errors")).to_contain_text("did not get through")
+    send(page)
+
+    expect(page.get_by_role("heading", name="broken v1")).to_be_visible()
+    assert "ERR_FAILED" in console_errors.pop()
+
+
 def test_an_upload_and_its_build_need_no_javascript(site, new_page):
     page = new_page(java_script_enabled=False)
     sign_up(page, site, "yaw")

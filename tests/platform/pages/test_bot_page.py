@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from aloka.pages.bots.chart import rating_chart
 from aloka.pages.bots.opponents import Score, scores_by_opponent
-from aloka_tournaments.models import Bot, Match, RatingPoint
+from aloka_tournaments.models import Bot, HumanGame, Match, RatingPoint
 from aloka_tournaments.services import bots, sources
 from aloka_tournaments.services.challenges import challenge
 from tests.support.cast import always_draw
@@ -142,6 +142,16 @@ def test_on_ones_own_page_the_active_version_meets_the_one_before(cast):
     form = client_of(cast.owner).get(new.bot.get_absolute_url()).context["form"]
 
     assert (form["version"].value(), form["opponent"].value()) == (new.pk, old.pk)
+
+
+def test_its_owner_starts_a_game_against_it_from_its_page(cast):
+    version, client = cast.version(), client_of(cast.owner)
+    page = client.get(version.bot.get_absolute_url()).text
+    form = page.partition('action="/play/"')[2].partition("</form>")[0]
+
+    response = client.post("/play/", dict(re.findall(r'name="(\w+)" value="(\w+)"', form)))
+
+    assert response.url == HumanGame.objects.get(version=version).get_absolute_url()
 
 
 def test_a_challenge_that_cannot_be_is_refused_with_its_cause(cast, settings):

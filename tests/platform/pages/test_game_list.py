@@ -72,18 +72,30 @@ def test_every_filter_finds_what_a_reading_of_all_games_finds(field):
         assert (page.games, page.has_older) == (expected[:7], len(expected) > 7), wanted
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL scans so small a table")
-def test_every_filter_reads_only_ranges_of_an_index(field):
-    for wanted in every_filter(field):
-        with CaptureQueriesContext(connection) as queries:
-            find_games(wanted, before=100)
-        with connection.cursor() as cursor:
-            plan = cursor.execute(f"EXPLAIN QUERY PLAN {queries[0]['sql']}").fetchall()
+def plan_of(wanted, explain):
+    with CaptureQueriesContext(connection) as queries:
+        find_games(wanted, before=10**6)
+    with connection.cursor() as cursor:
+        cursor.execute(f"{explain} {queries[0]['sql']}")
+        return [step[-1] for step in cursor.fetchall() if Game._meta.db_table in step[-1]]
 
-        reads = [step[-1] for step in plan if Game._meta.db_table in step[-1]]
-        assert reads
-        for read in reads:
-            assert re.search(r"(COVERING INDEX|PRIMARY KEY) .*id<\?\)$", read), (wanted, read)
+
+def test_no_filter_walks_through_games_that_it_does_not_show(field):
+    if connection.vendor == "sqlite":
+        for wanted in every_filter(field):
+            reads = plan_of(wanted, "EXPLAIN QUERY PLAN")
+            is_range = re.compile(r"(COVERING INDEX|PRIMARY KEY) .*id<\?\)$").search
+            assert {bool(is_range(read)) for read in reads} == {True}, (wanted, reads)
+        return
+
+    # PostgreSQL is tempted by the primary key when one kind of game is common.
+    common = Game.objects.filter(south_bot=field[0]).values().first()
+    copies = (common | {"id": None, "number": number} for number in range(1000, 4000))
+    Game.objects.bulk_create(Game(**copy) for copy in copies)
+    connection.cursor().execute(f"ANALYZE {Game._meta.db_table}")
+    for wanted in (GameFilter(field[0].pk), GameFilter(ruleset="awale"), GameFilter(result="S")):
+        reads = plan_of(wanted, "EXPLAIN")
+        assert {"_pkey" in read for read in reads} == {False}, (wanted, reads)
 
 
 def test_older_and_newer_walk_through_the_games_of_a_filter(field, client):

@@ -96,10 +96,12 @@ def test_the_form_lists_the_limits_and_the_languages_that_are_on(author, monkeyp
 
 
 def test_the_form_is_filled_in_for_a_new_version_of_ones_own_bot(cast, author):
-    bot = cast.version("Anansi", ruleset="mweso").bot
+    bot = cast.version("Anansi", ruleset="mweso", entry="b.py").bot
     path = f"/my-bots/upload/?bot={bot.pk}"
 
-    assert author.get(path).context["form"].initial == {"name": "Anansi", "ruleset": "mweso"}
+    form = author.get(path).context["form"]
+
+    assert form.initial == {"name": "Anansi", "ruleset": "mweso", "entry": "b.py"}
     assert "Anansi" not in client_of(cast.other).get(path).text
 
 

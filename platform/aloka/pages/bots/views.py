@@ -56,7 +56,9 @@ def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
     bot = _find_bot(bot_id)
     if not access.may_read_source(request.user, bot):
         raise PermissionDenied
-    version = get_object_or_404(visible_versions(request.user, bot), number=number)
+    # To open the source is not to show one's failed attempts, even to organisers.
+    reader = request.user if access.owns(request.user, bot) else None
+    version = get_object_or_404(visible_versions(reader, bot), number=number)
     try:
         return source_download(version)
     except SandboxFaultError as fault:

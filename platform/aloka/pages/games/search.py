@@ -87,17 +87,24 @@ def _outcomes(fixed: Range, result: str, reason: str) -> Iterator[Range]:
 
 def _first_ids(ranges: list[Range], count: int, before: int | None, after: int | None) -> list[int]:
     # Django cannot limit the parts of a union on SQLite, so this is SQL. Values stay parameters.
-    order = "DESC" if after is None else "ASC"
+    way = "DESC" if after is None else "ASC"
     bound, edge = ("id < %s", before) if after is None and before else ("id > %s", after or 0)
     parts: list[str] = []
     values: list[int | str] = []
     for number, columns in enumerate(ranges):
-        conditions = " AND ".join([*(f"{column} = %s" for column in columns), bound])
+        tests, order = [f"{column} = %s" for column in columns], f"id {way}"
+        values += columns.values()
+        if columns and connection.vendor == "postgresql":
+            # Asked for the order of ids, it would walk all games in the hope of an early find.
+            # Only the right index has this longer order, which `=` would let it shorten again.
+            last = list(columns)[-1]
+            tests[-1], order = f"{last} BETWEEN %s AND %s", f"{last} {way}, {order}"
+            values.append(columns[last])
+        values.append(edge)
         parts.append(
-            f"SELECT id FROM (SELECT id FROM {Game._meta.db_table} WHERE {conditions} "
-            f"ORDER BY id {order} LIMIT {count:d}) AS part{number}"
+            f"SELECT id FROM (SELECT id FROM {Game._meta.db_table} "
+            f"WHERE {' AND '.join([*tests, bound])} ORDER BY {order} LIMIT {count:d}) AS p{number}"
         )
-        values += [*columns.values(), edge]
     with connection.cursor() as cursor:
-        cursor.execute(f"{' UNION '.join(parts)} ORDER BY id {order} LIMIT {count:d}", values)
+        cursor.execute(f"{' UNION '.join(parts)} ORDER BY id {way} LIMIT {count:d}", values)
         return [game_id for (game_id,) in cursor.fetchall()]

@@ -54,7 +54,8 @@ def upload(request: UserRequest) -> HttpResponse:
 def _initial(request: UserRequest, own_bots: list[Bot]) -> dict[str, Any]:
     for bot in own_bots:
         if str(bot.pk) == request.GET.get("bot"):
-            return {"name": bot.name, "ruleset": bot.ruleset}
+            entry = bot.active_version.entry if bot.active_version else ""
+            return {"name": bot.name, "ruleset": bot.ruleset, "entry": entry}
     return {"ruleset": request.GET.get("ruleset")}
 
 

@@ -8,7 +8,7 @@ from typing import Self
 # One bot of which nothing is known must not squeeze all the others: its bar runs off the edge.
 _WIDEST_MARGIN = 200
 _STEPS = (10, 25, 50, 100, 200, 250, 500, 1000, 2000, 5000)
-_MOST_TICKS = 5
+_MOST_TICKS = 6
 
 
 @dataclass(frozen=True)

@@ -60,14 +60,16 @@ function setSending(isSending) {
 function showAnswer({ response: page, responseURL, status }) {
   const fields = page?.getElementById("upload-fields");
   if (fields) {
+    setSending(false);
     errors.replaceChildren(...page.getElementById("upload-errors").children);
     document.getElementById("upload-fields").replaceWith(fields);
     (fields.querySelector("[aria-invalid]") ?? button).focus();
   } else if (status === 200) {
     location.assign(responseURL);
-  } else if (status === 403) {
-    form.submit(); // The site's own page says best what is wrong with the login.
+  } else if (status) {
+    form.submit(); // The error's own page says best what is wrong.
   } else {
+    setSending(false);
     complain(form.dataset.notSent);
   }
 }
@@ -80,13 +82,11 @@ form.addEventListener("submit", (event) => {
   request.upload.addEventListener("progress", ({ loaded, total }) => {
     if (total) progress.value = loaded / total;
   });
-  request.addEventListener("loadend", () => {
-    setSending(false);
-    showAnswer(request);
-  });
+  request.addEventListener("loadend", () => showAnswer(request));
   errors.replaceChildren();
   request.send(new FormData(form));
   setSending(true);
 });
 
 input.addEventListener("change", checkFile);
+window.addEventListener("pageshow", () => setSending(false)); // After the Back button.
