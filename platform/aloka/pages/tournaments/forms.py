@@ -70,11 +70,6 @@ class TermsForm(forms.Form):
             {"type": "datetime-local", "max": "9998-12-31T23:59"}, format="%Y-%m-%dT%H:%M"
         ),
         help_text=_("Optional. Entries close, and each bot’s active version is frozen."),
-        error_messages={
-            "ambiguous_timezone": _(
-                "The clocks change then, so that time comes twice or not at all. Choose another."
-            )
-        },
     )
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=_time_zones, required=False)
     starts_at_deadline = forms.BooleanField(

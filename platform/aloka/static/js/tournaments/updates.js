@@ -7,6 +7,7 @@
 import { morph } from "./morph.js";
 
 const LONGEST_PAUSE_MS = 15_000;
+const RETRY_MS = 1000;
 const PATIENCE_MS = 10_000;
 
 export function follow(region) {
@@ -28,7 +29,9 @@ export function follow(region) {
     const patience = setTimeout(() => own.abort(), PATIENCE_MS);
     try {
       const response = await fetch(`${region.dataset.updates}?${query}`, { signal: own.signal });
-      if (!response.ok || response.redirected) throw new Error(response.statusText);
+      // A private site has asked for the login again.
+      if (response.redirected) return location.reload();
+      if (!response.ok) throw new Error(response.statusText);
       if (response.status === 200) show(await response.text());
       failures = 0;
     } catch {
@@ -53,7 +56,7 @@ export function follow(region) {
   }
 
   function schedule(spent = 0) {
-    const every = Number(shown().dataset.every ?? (showsSelection ? NaN : 1000));
+    const every = Number(shown().dataset.every ?? (showsSelection ? 0 : RETRY_MS));
     if (!every || document.hidden) return;
     timer = setTimeout(poll, Math.min(every * 2 ** failures, LONGEST_PAUSE_MS) - spent);
   }
