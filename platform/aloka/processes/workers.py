@@ -15,7 +15,7 @@ from celery.exceptions import SecurityWarning
 from celery.worker import state as celery_state
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections
 
 from aloka.celery import app
 from aloka.processes.supervisor import Part
@@ -64,6 +64,8 @@ def _consume(name: str, queue_names: list[str]) -> None:
     warnings.simplefilter("ignore", SecurityWarning)
     signals.setup_logging.connect(lambda **details: None, weak=False)  # Keeps Django's.
     signals.worker_ready.connect(take_over_signals, weak=False)
+    # The sweep sends again what an outage has cost, and its own warning says what is wrong.
+    app.conf.task_annotations = {"*": {"throws": (OperationalError, InterfaceError)}}
     app.Worker(
         hostname=f"{name}@{os.getpid()}",
         queues=queue_names,

@@ -86,7 +86,13 @@ if REDIS_URL:
         "OPTIONS": _timeouts,
     }
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "aloka:", "max_retries": 0, **_timeouts}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "global_keyprefix": "aloka:",
+        "max_retries": 0,
+        # A worker that cannot acknowledge a message, as Redis restarts, would never take another.
+        "ack_emulation": False,
+        **_timeouts,
+    }
 else:
     CACHES["default"] = {
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
@@ -105,5 +111,6 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CHANNEL_ERROR_RETRY = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+# This touches no task of ours, but Celery warns at each lost connection unless it is on.
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_DB_REUSE_MAX = 10_000
