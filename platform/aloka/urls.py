@@ -3,6 +3,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
+handler500 = "aloka.operations.outages.server_error"
+
 urlpatterns = [
     path("", include("aloka.pages.tournaments.urls")),
     path("account/", include("aloka.accounts.urls")),

@@ -1,8 +1,10 @@
-"""Logs go to standard error, as text for a person or as JSON lines for a collector."""
+"""Logs, as text for a person or as JSON lines for a collector, and who may read the metrics."""
 
 from aloka.settings import environment
 
 _level = environment.choice("ALOKA_LOG_LEVEL", "warning", "info", "debug", "error").upper()
+
+ALOKA_METRICS_TOKEN = environment.text("ALOKA_METRICS_TOKEN")
 
 LOGGING = {
     "version": 1,

@@ -149,6 +149,12 @@ def retry(jobs: QuerySet[J]) -> int:
     return sum(_queue(job, stalled.filter(pk=job.pk), attempts=0) for job in stalled)
 
 
+def release(model: type[J]) -> None:
+    """Have the sweep send all work in flight anew, when no worker or message can have it."""
+    in_flight = model._default_manager.filter(state__in=Job.IN_FLIGHT)
+    in_flight.update(state=Job.State.QUEUED, token=secrets.token_hex(16), due_at=Now(), attempts=0)
+
+
 def process_name() -> str:
     return f"{socket.gethostname()[:100]}:{os.getpid()}"
 

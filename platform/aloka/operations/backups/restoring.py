@@ -1,0 +1,136 @@
+"""Loads a backup: builds the schema that it was made with, fills it, then upgrades it."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from django.apps.registry import Apps
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.files.storage import default_storage
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+
+from aloka import schema as site_schema
+from aloka.operations.backups import archive, tables
+from aloka.operations.backups.archive import BackupError, Manifest, Reader
+from aloka.operations.backups.vacancy import check_vacancy
+from aloka.settings import environment
+from aloka.settings.data import SECRET_KEY_FILE
+from aloka_tournaments.models import HumanGame, Match, Pulse, Scale, Version, Worker
+from aloka_tournaments.services import jobs, sources
+
+
+def restore_site(path: Path, *, replace_unused: bool = False) -> Manifest:
+    with archive.reading(path) as backup, site_schema.alone():
+        try:
+            schema = tables.schema_after(backup.manifest.migrations)
+        except tables.UnknownMigrationError:
+            raise backup.newer() from None
+        check_vacancy(replace_unused=replace_unused)
+        backup.check()
+        # Each of these takes effect as it ends, the last first, or else leaves no trace.
+        with _secret_key(backup.manifest.secret_key), _uploads(backup), _transaction():
+            check_vacancy(replace_unused=replace_unused)
+            _rebuild_tables(backup.manifest.migrations)
+            _fill_tables(backup, schema)
+    site_schema.migrate()
+    _resume_work()
+    return backup.manifest
+
+
+@contextmanager
+def _secret_key(key: str) -> Iterator[None]:
+    """Sessions and password links are signed with it."""
+    if environment.text("ALOKA_SECRET_KEY"):
+        yield
+        return
+    with NamedTemporaryFile("w", dir=settings.ALOKA_DATA, delete=False) as draft:
+        try:
+            draft.write(key)
+            draft.flush()
+            yield
+            Path(draft.name).replace(settings.ALOKA_DATA / SECRET_KEY_FILE)
+        finally:
+            Path(draft.name).unlink(missing_ok=True)
+
+
+@contextmanager
+def _uploads(backup: Reader) -> Iterator[None]:
+    def take_back(name: str) -> None:
+        with suppress(Exception):  # The storage may be what failed, and a stray file is harmless.
+            default_storage.delete(name)
+
+    with ExitStack() as undo:
+        for digest in backup.manifest.uploads:
+            content = backup.upload(digest)
+            if not default_storage.exists(sources.path_of(digest)):
+                undo.callback(take_back, sources.path_of(digest))
+            sources.store_source(content)
+        yield
+        undo.pop_all()
+
+
+@contextmanager
+def _transaction() -> Iterator[None]:
+    # SQLite can change its schema in a transaction only if these were off before it began.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        tables.allow_long_transaction()
+        yield
+
+
+def _rebuild_tables(migrations: list[tables.Migration]) -> None:
+    recorder = MigrationRecorder(connection)
+    try:
+        # Tables that are not ours stay, in a database that is shared.
+        present = tables.schema_after(recorder.applied_migrations())
+    except tables.UnknownMigrationError:
+        raise BackupError("This database was made by a newer release of Aloka.") from None
+    with connection.cursor() as cursor:
+        cascade = " CASCADE" if connection.vendor == "postgresql" else ""
+        for model in tables.stored_models(present).values():
+            cursor.execute(f"DROP TABLE {connection.ops.quote_name(model._meta.db_table)}{cascade}")
+    recorder.ensure_schema()
+    recorder.flush()
+
+    executor = MigrationExecutor(connection)
+    executor.loader = tables.migration_loader()
+    executor.migrate(tables.originals(executor.loader, migrations))
+
+
+def _fill_tables(backup: Reader, schema: Apps) -> None:
+    models = tables.stored_models(schema)
+    expected = {label: set(tables.columns_of(model)) for label, model in models.items()}
+    if expected != {label: set(table.columns) for label, table in backup.manifest.tables.items()}:
+        raise backup.damaged("its tables are not those of the migrations that it names")
+
+    with connection.cursor() as cursor:
+        names = [model._meta.db_table for model in models.values()]
+        for statement in connection.ops.sql_flush(no_style(), names):  # Migrations may add rows.
+            cursor.execute(statement)
+        label = ""
+        try:
+            for label, model in models.items():
+                tables.insert_rows(model, backup.manifest.tables[label].columns, backup.rows(label))
+            label = "a reference"
+            connection.check_constraints(names)
+        except (DataError, IntegrityError, ValidationError, ValueError) as error:
+            cause = str(error).partition("\n")[0].rstrip(".")
+            raise BackupError(
+                f"This database refuses {label} of {backup.path}: {cause}."
+            ) from error
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+            cursor.execute(statement)
+
+
+@transaction.atomic
+def _resume_work() -> None:
+    """The processes that the backup knew are not here. Leases would tell too, but as faults."""
+    Worker.objects.all().delete()
+    Pulse.objects.all().delete()
+    Scale.objects.update(due_at=None)
+    for model in (Version, Match, HumanGame):
+        jobs.release(model)

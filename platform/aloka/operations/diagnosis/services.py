@@ -1,0 +1,175 @@
+"""Whether the site's stores answer, and whether its processes are running."""
+
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import redis
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, default_storage
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from aloka.operations import stores
+from aloka.operations.diagnosis.findings import Finding, Verdict, cause_of
+from aloka.operations.survey import take_survey
+from aloka_sandbox.errors import SandboxFaultError
+from aloka_sandbox.limits import MB
+from aloka_tournaments.models import Version
+from aloka_tournaments.services import sources
+
+_LOW_DISK_BYTES = 1024 * MB
+
+
+def check_services() -> Iterator[Finding]:
+    yield _check_disk()
+    database, is_current = _check_database()
+    yield database
+    yield from _check_redis() if settings.REDIS_URL else _check_folders()
+    storage = _check_storage()
+    yield storage
+    if is_current:
+        if storage.verdict == Verdict.OK:
+            yield from _check_newest_upload()
+        yield from _check_processes()
+
+
+def _check_disk() -> Finding:
+    folder, free = settings.ALOKA_DATA, stores.free_bytes()
+    if free < stores.FULL_DISK_BYTES:
+        return Finding(Verdict.FAILED, "disk", f"The disk of {folder} is full. Free some space.")
+    text = f"{free // MB:,} MB free for {folder}."
+    if free < _LOW_DISK_BYTES:
+        cure = "Free some space, or lower ALOKA_KEEP_LOGS_DAYS and ALOKA_KEEP_BUILDS_DAYS."
+        return Finding(Verdict.NOTE, "disk", f"Only {text} {cure}")
+    return _check_folder("disk", folder, text)
+
+
+def _check_database() -> tuple[Finding, bool]:
+    """Also says whether its tables are those of this release."""
+
+    def found(verdict: Verdict, text: str) -> tuple[Finding, bool]:
+        return Finding(verdict, "database", text), verdict == Verdict.OK and is_current
+
+    place, is_current = stores.database_place(), False
+    try:
+        if not stores.has_site():
+            if not _may_create_tables():
+                cure = "Make the user in DATABASE_URL the owner of the database."
+                return found(Verdict.FAILED, f"No table may be made in {place}. {cure}")
+            return found(Verdict.OK, f"There is no site yet in {place}: a first start makes it.")
+        executor = MigrationExecutor(connection)
+        with connection.cursor() as cursor:  # Needs the right to write, and writes nothing.
+            cursor.execute("UPDATE django_migrations SET app = app WHERE 1 = 0")
+    except DatabaseError as error:
+        return found(Verdict.FAILED, f"Cannot use {place}: {cause_of(error)}. {_database_cure()}")
+    loader = executor.loader
+    if loader.applied_migrations.keys() - loader.disk_migrations.keys():
+        return found(Verdict.FAILED, f"A newer release of Aloka made {place}. Upgrade this one.")
+    if executor.migration_plan(loader.graph.leaf_nodes()):
+        return found(Verdict.NOTE, f"The next start upgrades {place}. Run `aloka backup` first.")
+    is_current = True
+    return found(Verdict.OK, f"{connection.display_name}, up to date: {place}.")
+
+
+def _may_create_tables() -> bool:
+    if connection.vendor != "postgresql":
+        return True
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT has_schema_privilege(current_schema(), 'CREATE')")
+        return bool(cursor.fetchone()[0])
+
+
+def _database_cure() -> str:
+    if connection.vendor == "postgresql":
+        return "Check that PostgreSQL runs, and the host, name, user and password in DATABASE_URL."
+    return (
+        "Check that this user may write to the file and its folder, on a local disk with free "
+        "space. If the file is damaged, restore a backup into a new ALOKA_DATA."
+    )
+
+
+def _check_redis() -> Iterator[Finding]:
+    """Itself, and not through the cache, which would stand in for it."""
+    place, key = f"Redis at {stores.redis_place()}", f"aloka:doctor:{secrets.token_hex(8)}"
+    try:
+        with stores.connect_to_redis() as client:
+            client.pipeline().rpush(key, "").lpop(key).execute()
+    except (redis.RedisError, ValueError) as error:
+        cure = "Check that it runs and has memory left, and the address and password in REDIS_URL."
+        yield Finding(Verdict.FAILED, "broker", f"Cannot use {place}: {cause_of(error)}. {cure}")
+        yield Finding(Verdict.NOTE, "cache", "It is the same Redis. Pages work without it.")
+    else:
+        yield Finding(Verdict.OK, "broker", f"{place}.")
+        yield Finding(Verdict.OK, "cache", f"{place}.")
+
+
+def _check_folders() -> Iterator[Finding]:
+    yield _check_folder("broker", Path(settings.CELERY_BROKER_TRANSPORT_OPTIONS["folder"]))
+    yield _check_folder("cache", Path(settings.CACHES["default"]["LOCATION"]))
+
+
+def _check_folder(subject: str, folder: Path, text: str = "") -> Finding:
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    try:
+        with NamedTemporaryFile(dir=nearest, prefix=".doctor-", buffering=0) as probe:
+            probe.write(b"aloka")
+    except OSError as error:
+        cure = "It must be a folder that this user may write to, on a disk with free space."
+        return Finding(
+            Verdict.FAILED, subject, f"Cannot write in {folder}: {cause_of(error)}. {cure}"
+        )
+    return Finding(Verdict.OK, subject, text or f"Files in {folder}.")
+
+
+def _check_storage() -> Finding:
+    if isinstance(default_storage, FileSystemStorage):
+        return _check_folder("storage", Path(default_storage.location))
+    bucket = f"the S3 bucket {settings.STORAGES['default']['OPTIONS']['bucket_name']}"  # type: ignore[index]
+    try:
+        name = default_storage.save(f"doctor-{secrets.token_hex(8)}", ContentFile(b"aloka"))
+        try:
+            with default_storage.open(name) as file:
+                file.read()
+        finally:
+            default_storage.delete(name)
+    except Exception as error:  # Its library has many kinds.
+        cure = (
+            "Check ALOKA_S3_ENDPOINT, that the bucket exists, and that ALOKA_S3_ACCESS_KEY and "
+            "ALOKA_S3_SECRET_KEY may read, write and delete in it."
+        )
+        return Finding(Verdict.FAILED, "storage", f"Cannot use {bucket}: {cause_of(error)}. {cure}")
+    return Finding(Verdict.OK, "storage", f"Files in {bucket}.")
+
+
+def _check_newest_upload() -> Iterator[Finding]:
+    """A worker that was not told of the site's storage has an empty one that works."""
+    if version := Version.objects.filter(bot__is_deleted=False).only("digest").last():
+        try:
+            sources.read_source(version)
+        except SandboxFaultError as error:
+            cure = "Every part of a site needs the same ALOKA_S3_ settings, or the same ALOKA_DATA."
+            yield Finding(Verdict.FAILED, "uploads", f"{cause_of(error)}. {cure}")
+
+
+def _check_processes() -> Iterator[Finding]:
+    survey = take_survey()
+    if survey.workers:
+        names = ", ".join(worker.name for worker in survey.workers)
+        yield Finding(Verdict.OK, "workers", f"Live: {names}. Games at once: {survey.slots}.")
+    else:
+        yield Finding(Verdict.NOTE, "workers", "None is live. Run `aloka serve` or `aloka worker`.")
+    if survey.has_scheduler:
+        yield Finding(Verdict.OK, "scheduler", "Live.")
+    else:
+        text = "None is live. Run `aloka serve` or `aloka scheduler`."
+        yield Finding(Verdict.NOTE, "scheduler", text)
+    if survey.stalled:
+        text = f"Jobs that faults have stopped: {survey.stalled}. See why, and retry, at /status/."
+        yield Finding(Verdict.NOTE, "queue", text)
+    if survey.workers and survey.missing_languages:
+        text = f"Work waits for a worker that has {', '.join(survey.missing_languages)}."
+        yield Finding(Verdict.NOTE, "queue", text)
