@@ -60,16 +60,16 @@ DEMO_BOTS = (
         "wanjovu.py",
     ),
     DemoBot(
-        "Nsanafu",
-        "The safari ants. Care little for seeds: they leave the opponent no room to move.",
-        ("mweso",),
-        "nsanafu.py",
-    ),
-    DemoBot(
         "Bouki",
         "The hyena. Grabs the biggest meal in sight and never asks who left it there.",
         _BOTH,
         "bouki.py",
+    ),
+    DemoBot(
+        "Nsanafu",
+        "The safari ants. Care little for seeds: they leave the opponent no room to move.",
+        ("mweso",),
+        "nsanafu.py",
     ),
     DemoBot(
         "Sankofa",
