@@ -51,6 +51,10 @@ def worker_parts(presence: workers.Presence) -> list[Part]:
     return [*parts, Part("presence", partial(_report, presence))]
 
 
+def drop_unused_builds() -> None:
+    Arena.open().builder.prune(timedelta(days=settings.ALOKA_KEEP_BUILDS_DAYS))
+
+
 def _consume(name: str, queue_names: list[str]) -> None:
     def stop(*signal_details: object) -> None:
         stopping.request()
@@ -89,7 +93,7 @@ def _report(presence: workers.Presence) -> None:
             workers.report(presence)
             if time.monotonic() >= next_prune:
                 next_prune = time.monotonic() + _PRUNE_SECONDS
-                Arena.open().builder.prune(timedelta(days=settings.ALOKA_KEEP_BUILDS_DAYS))
+                drop_unused_builds()
         except (DatabaseError, SandboxFaultError, OSError) as error:
             logger.warning("The worker cannot report", extra={"error": str(error)})
         stopping.wait(workers.REPORT_SECONDS)

@@ -98,7 +98,9 @@ def _rebuild_tables(migrations: list[tables.Migration]) -> None:
 
     executor = MigrationExecutor(connection)
     executor.loader = tables.migration_loader()
-    executor.migrate(tables.originals(executor.loader, migrations))
+    graph, targets = executor.loader.graph, tables.originals(executor.loader, migrations)
+    steps = dict.fromkeys(step for target in targets for step in graph.forwards_plan(target))
+    executor.migrate(targets, plan=[(executor.loader.disk_migrations[key], False) for key in steps])
 
 
 def _fill_tables(backup: Reader, schema: Apps) -> None:
