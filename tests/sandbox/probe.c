@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/un.h>
@@ -101,6 +102,7 @@ static long attempt(const char *verb, const char *text) {
         return syscall(SYS_timer_create, CLOCK_MONOTONIC, NULL, &timer) == 0;
     }
     if (IS("input-signal")) return fcntl(0, F_SETSIG, SIGCONT) == 0;
+    if (IS("limit")) return prlimit(number, RLIMIT_CORE, &(struct rlimit){0, 0}, NULL) == 0;
     if (IS("memory-file")) return memfd_create("probe", 0) >= 0;
     if (IS("leave")) return create_scratch(text) >= 0;
     if (IS("find")) return chdir(getenv("TMPDIR")) == 0 && access(text, F_OK) == 0;

@@ -103,9 +103,12 @@ def test_a_bot_cannot_see_or_signal_its_opponent(probe):
     assert tell(bot, f"signal {opponent}") == tell(bot, f"read /proc/{opponent}/cmdline") == 0
 
 
-def test_a_bot_cannot_write_into_the_sandboxs_first_process(probe):
-    assert probe.unconfined("write /proc/self/mem") == 1
-    assert probe.confined("write /proc/1/mem") == 0
+def test_a_bot_cannot_tamper_with_the_sandboxs_first_process(probe):
+    with subprocess.Popen(["./probe"], cwd=probe.folder, stdin=subprocess.PIPE) as neighbour:
+        assert probe.unconfined("write /proc/self/mem") == 1
+        assert probe.unconfined(f"limit {neighbour.pid}") == 1
+    bot = probe.start()
+    assert tell(bot, "write /proc/1/mem") == tell(bot, "limit 1") == 0
 
 
 def test_nothing_is_left_for_the_opponent_or_the_next_match(probe):

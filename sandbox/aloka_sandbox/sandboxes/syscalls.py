@@ -121,6 +121,8 @@ def _common_refusals(seccomp: Any) -> Any:
     denied = seccomp.ERRNO(errno.EACCES)
     refusals.add_rule(denied, "socket")
     refusals.add_rule(denied, "socketpair", seccomp.Arg(0, seccomp.NE, _AF_UNIX))
+    # Limits set on the sandbox's first process could break it, and turn a loss into a fault.
+    refusals.add_rule(denied, "prlimit64", seccomp.Arg(0, seccomp.NE, 0))
     for request in (_F_SETSIG, _F_SETPIPE_SZ):
         refusals.add_rule(denied, "fcntl", seccomp.Arg(1, seccomp.MASKED_EQ, _INT, request))
     return refusals

@@ -6,10 +6,14 @@ NOT_INSTALLED = (
     "bubblewrap is not installed. Install it: `sudo apt install bubblewrap` "
     "(or with dnf, pacman or zypper, under the same name)."
 )
+CANNOT_LEAVE_ROOT = (
+    "bubblewrap cannot start: bots never run as root, and this root may not become another user. "
+    "Run Aloka as an ordinary user."
+)
 
 _APPARMOR = (
-    "Ubuntu restricts user namespaces with AppArmor. Allow them for bubblewrap alone: `echo "
-    "'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' | sudo tee "
+    "Ubuntu restricts user namespaces with AppArmor. On the host, allow them for bubblewrap: "
+    "`echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' | sudo tee "
     "/etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap`."
 )
 _IN_A_CONTAINER = (

@@ -27,7 +27,7 @@ from aloka_sandbox.errors import SandboxFaultError
 from aloka_sandbox.interface import SCRATCH_FOLDER, Command
 from aloka_sandbox.sandboxes import verdicts
 from aloka_sandbox.sandboxes.bubblewrap.cgroups import MemoryCgroup, given_cgroup
-from aloka_sandbox.sandboxes.bubblewrap.cures import explain
+from aloka_sandbox.sandboxes.bubblewrap.cures import CANNOT_LEAVE_ROOT, explain
 from aloka_sandbox.sandboxes.confined import Ending
 from aloka_sandbox.sandboxes.pipes import PATIENCE_SECONDS, open_pipe, read_complaint, read_until
 from aloka_sandbox.sandboxes.policy import INODE_BYTES, NOBODY, Policy, environment_of
@@ -160,8 +160,7 @@ class Jail:
         try:
             self._first = self._watching(first)
             if self._as_root:
-                for name in ("uid_map", "gid_map"):
-                    Path(f"/proc/{first}/{name}").write_text(f"0 0 1\n{NOBODY} {NOBODY} 1\n")
+                _map_users(first)
                 os.write(users_mapped, b"\n")
         except ProcessLookupError:
             raise self._refusal() from None
@@ -203,6 +202,14 @@ class Jail:
     def _refusal(self) -> SandboxFaultError:
         self.kill()
         return SandboxFaultError(explain(read_complaint(self.stderr)))
+
+
+def _map_users(pid: int) -> None:
+    try:
+        for name in ("uid_map", "gid_map"):
+            Path(f"/proc/{pid}/{name}").write_text(f"0 0 1\n{NOBODY} {NOBODY} 1\n")
+    except PermissionError as error:
+        raise SandboxFaultError(CANNOT_LEAVE_ROOT) from error
 
 
 def _pipe_holding(data: bytes, reader: ExitStack) -> int:

@@ -123,6 +123,7 @@ def main() -> None:
         exceeded = _send_folder(orders["space_bytes"])
     outcome = bytes([128 - code if code < 0 else code, EXCEEDED.index(exceeded)])
     for stream in (1, 2):
+        os.set_blocking(stream, True)  # The program shared it, and may have changed that.
         os.write(stream, bytes.fromhex(orders["mark"]) + outcome)
     # Docker may drop output that is still on its way when a container ends.
     while os.read(0, 65536):
