@@ -14,6 +14,7 @@ def start(page, url, game, opponent, seat):
     for name, value in (("ruleset", game), ("opponent", opponent), ("seat", seat)):
         page.locator(f"[name={name}][value={value}]").check()
     page.get_by_role("button", name="Start the game").click()
+    page.locator(".viewer[data-now]").wait_for()
 
 
 def play_to_the_end(page, ruleset, set_ups, choose):
@@ -65,7 +66,7 @@ def test_a_visitor_finishes_a_game_of_awale_with_the_keyboard(site, page):
 
 
 def test_a_visitor_places_his_seeds_and_finishes_a_game_of_mweso_by_touch(site, new_page):
-    page = new_page(viewport=PHONE, has_touch=True, color_scheme="dark")
+    page = new_page(viewport=PHONE, has_touch=True, color_scheme="dark", reduced_motion="reduce")
     start(page, site.url, "mweso", "casual", "S")
 
     def tap(name):
@@ -88,8 +89,8 @@ def test_a_visitor_places_his_seeds_and_finishes_a_game_of_mweso_by_touch(site, 
 
 
 def resume_omweso(page, live_server, moves):
+    page.emulate_media(reduced_motion="reduce")
     start(page, live_server.url, "omweso", "casual", "S")
-    page.get_by_role("button", name="Ready").wait_for()
     HumanGame.objects.update(moves=moves, comments=[""] * len(moves))
     page.reload()
 

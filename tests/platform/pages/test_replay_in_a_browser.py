@@ -25,7 +25,7 @@ from tests.support.servers import wait_for
 pytestmark = pytest.mark.slow
 
 READ_BOARD = """
-    const numbers = (selector) => [...document.querySelectorAll(selector)].map((n) => +n.textContent);
+    const numbers = (query) => [...document.querySelectorAll(query)].map((n) => +n.textContent);
     const read = () => ({
         pits: numbers(".pit .count text"),
         drawn: [...document.querySelectorAll(".pit .heap")].map((heap) => heap.children.length),

@@ -40,7 +40,7 @@ def verdict(record: GameRecord, winner_name: str) -> Verdict:
         return Verdict(headline, _FORFEITS[reason] % {"loser": SEATS[OPPONENT[result]]})
     last = record.states()[-1]
     values = {"mover": SEATS[last.to_move], "winner": SEATS.get(result), "plies": last.ply}
-    explanation = _ENDINGS[str(last.ending)] % values
+    explanation = _ENDINGS.get(str(last.ending), _("The game was played out.")) % values
     if not any(last.pits):
         explanation += " " + _("Seeds left on the board went to the player on whose side they lay.")
     return Verdict(headline, explanation)
