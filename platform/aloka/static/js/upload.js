@@ -59,6 +59,7 @@ function setSending(isSending) {
 
 function showAnswer({ response: page, responseURL, status }) {
   const fields = page?.getElementById("upload-fields");
+  const outage = page?.getElementById("outage");
   if (fields) {
     setSending(false);
     errors.replaceChildren(...page.getElementById("upload-errors").children);
@@ -66,11 +67,11 @@ function showAnswer({ response: page, responseURL, status }) {
     (fields.querySelector("[aria-invalid]") ?? button).focus();
   } else if (status === 200) {
     location.assign(responseURL);
-  } else if (status) {
+  } else if (status && !outage) {
     form.submit(); // The error's own page says best what is wrong.
   } else {
     setSending(false);
-    complain(form.dataset.notSent);
+    complain(outage?.textContent ?? form.dataset.notSent);
   }
 }
 
