@@ -90,7 +90,7 @@ def overhead(site, options):
     assert {game["reason"] for game in games} == {"rules"}
     thought = sum(sum(game["times_ms"]) for game in games) / 1000
     share = 1 - thought / duration(tournament)
-    figure = f"{len(games)} games on one worker in {duration(tournament):.1f} s: {share:.2%} not the bots' own"
+    figure = f"{len(games)} games on one worker: {share:.2%} of its time is not the bots' own"
     return report(figure, "under 2%", share < 0.02)
 
 
@@ -118,7 +118,7 @@ def memory(site, options):
 
     marks = (options.memory_games // 10, options.memory_games)
     early, late = map(megabytes_after, marks)
-    figure = f"Workers and scheduler: {early:.0f} MB after {marks[0]} games, {late:.0f} MB after {marks[1]}"
+    figure = f"Workers: {early:.0f} MB after {marks[0]} games, {late:.0f} MB after {marks[1]}"
     return report(figure, f"flat (within {FLAT_GROWTH:.0%})", late <= early * (1 + FLAT_GROWTH))
 
 

@@ -254,14 +254,14 @@ def test_a_private_site_shows_a_visitor_nothing_but_the_way_in(world, db, settin
 
 
 def test_no_route_is_missing_from_the_table(world):
-    def views(resolver):
+    def routes(resolver, prefix=""):
         for pattern in resolver.url_patterns:
+            route = prefix + str(pattern.pattern).removeprefix("^")
             if not isinstance(pattern, URLResolver):
-                yield pattern
+                yield route
             elif pattern.namespace != "admin":  # One guard stands before all of Django's admin.
-                yield from views(pattern)
+                yield from routes(pattern, route)
 
     paths = (urlsplit(line[0].split()[1].format(**world.names)).path for line in ROUTES)
-    tried = {resolve(path).tried[-1][-1] for path in paths}
 
-    assert [view for view in views(get_resolver()) if view not in tried] == []
+    assert set(routes(get_resolver())) - {resolve(path).route for path in paths} == set()

@@ -73,8 +73,9 @@ def table(tournament: Tournament) -> list[Standing]:
     if not tournament.size:
         return []
     if tournament.is_over:
-        stored = tournament.entries.exclude(seed=None).values_list("standing", flat=True)
-        return sorted(Standing(**row | {"tiebreaks": tuple(row["tiebreaks"])}) for row in stored)
+        stored = tournament.entries.values_list("standing", flat=True)
+        rows = filter(None, stored)  # Those left out have none.
+        return sorted(Standing(**row | {"tiebreaks": tuple(row["tiebreaks"])}) for row in rows)
     return FORMATS[tournament.format].standings(field_of(tournament), meetings_of(tournament))
 
 
