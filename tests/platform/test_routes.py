@@ -253,7 +253,7 @@ def test_a_private_site_shows_a_visitor_nothing_but_the_way_in(world, db, settin
     assert answered == ["GET /healthz", "POST /language/"]
 
 
-def test_no_route_is_missing_from_the_table(world):
+def test_no_route_is_missing_from_the_table(world, db):
     def routes(resolver, prefix=""):
         for pattern in resolver.url_patterns:
             route = prefix + str(pattern.pattern).removeprefix("^")
