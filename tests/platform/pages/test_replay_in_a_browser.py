@@ -82,6 +82,7 @@ def as_drawn(state):
 def test_at_every_move_the_board_is_the_engines_position(cast, live_server, page, record):
     page.goto(live_server.url + store(cast, record).get_absolute_url())
     states = record.states()
+    page.locator(".table-top[data-shows]").wait_for()
     page.emulate_media(reduced_motion="reduce")
     stepped = page.evaluate(PRESS_NEXT_TO_THE_END, len(record.moves))
     assert stepped == [as_drawn(state) | {"scores": list(state.scores)} for state in states]
@@ -95,6 +96,7 @@ def test_keys_buttons_slider_list_and_chart_all_move_the_replay(cast, live_serve
     record = played("awale", moves, comments=comments)
     game = store(cast, record)
     page.goto(live_server.url + game.get_absolute_url())
+    wait_for_move(page, 0)
 
     def shows(move):
         wait_for_move(page, move)
@@ -133,6 +135,19 @@ def test_keys_buttons_slider_list_and_chart_all_move_the_replay(cast, live_serve
     shows(20)
     page.get_by_role("link", name=re.compile("(Next|Previous) game")).click()
     assert game.get_absolute_url() not in page.url
+
+
+def test_a_link_to_a_move_is_copied_where_plain_http_has_no_clipboard(cast, live_server, page):
+    address = live_server.url + store(cast, played("awale", ["F", "f"])).get_absolute_url()
+    page.add_init_script(
+        """delete Navigator.prototype.clipboard;
+        addEventListener("copy", ({ target }) => { window.copied = target.value; });"""
+    )
+    page.goto(address)
+    wait_for_move(page, 0)
+    page.keyboard.press("End")
+    page.get_by_role("button", name="Link to this move").click()
+    assert wait_for(lambda: page.evaluate("window.copied"), "the copy") == f"{address}?move=2"
 
 
 def test_a_game_is_watched_as_it_is_played(cast, live_server, new_page):

@@ -23,14 +23,14 @@ function showLocalTimes(within) {
   }
 }
 
-async function copy(text) {
+async function copy(text, button) {
   try {
     await navigator.clipboard.writeText(text);
     return true;
   } catch {
     // Over plain HTTP there is no clipboard object.
     const field = Object.assign(document.createElement("textarea"), { value: text, className: "visually-hidden" });
-    document.activeElement.after(field);
+    button.after(field);
     field.select();
     const copied = document.execCommand("copy");
     field.remove();
@@ -40,7 +40,7 @@ async function copy(text) {
 
 async function copyFor(button) {
   const source = button.dataset.copy && document.querySelector(button.dataset.copy);
-  const copied = await copy(source ? source.value ?? source.textContent : button.dataset.copyText);
+  const copied = await copy(source ? source.value ?? source.textContent : button.dataset.copyText, button);
   button.focus();
   if (!copied || button.dataset.copied) return;
   const label = [...button.childNodes];
@@ -82,3 +82,9 @@ document.addEventListener("htmx:sendError", () => { document.getElementById("off
 document.addEventListener("htmx:afterOnLoad", () => { document.getElementById("offline").hidden = true; });
 
 showLocalTimes(document);
+
+// On a phone the current tab may lie past the edge.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  const row = tab.closest(".tabs");
+  row.scrollLeft += tab.getBoundingClientRect().right - row.getBoundingClientRect().right;
+}
