@@ -10,6 +10,7 @@ however deep the tree, and the first pairs differ as early in the game as they c
 from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
 
 from aloka_engines.referee.seeds import draw
@@ -25,24 +26,39 @@ def choose_opening(
     ruleset: str, position: str, plies: int, match_seed: int, pair: int
 ) -> tuple[str, ...]:
     """The moves of a pair's opening, from the position after any set-ups."""
-    # Rounded up to a power of two, so that most pairs find their stem in the cache.
-    stems = _stems(ruleset, position, plies, match_seed, 1 << pair.bit_length())
-    node = stems[pair % len(stems)]
+    node = _walk(ruleset, position, plies, match_seed).stem(pair)
     while node.state.ply < plies and (child := next(_children(node, match_seed), None)):
         node = child
     return node.moves
 
 
-@lru_cache(maxsize=8)
-def _stems(ruleset: str, position: str, plies: int, seed: int, wanted: int) -> tuple[_Node, ...]:
-    """At least the first `wanted` stems, or all that there are."""
-    root = _Node((), get_ruleset(ruleset).start(position))
-    stems, waiting = [root], deque([root])
-    while waiting and len(stems) < wanted and waiting[0].state.ply < plies:
-        children = list(_children(waiting.popleft(), seed))
-        stems += children[1:]
-        waiting += children
-    return tuple(stems)
+class _Walk:
+    """Goes only as far as the pairs asked for. It keeps moves, which are smaller than states."""
+
+    def __init__(self, ruleset: str, position: str, plies: int, seed: int) -> None:
+        self._root = get_ruleset(ruleset).start(position)
+        self._plies, self._seed = plies, seed
+        self._stems: list[tuple[str, ...]] = [()]
+        self._waiting = deque(self._stems if plies else [])
+        self._lock = Lock()
+
+    def stem(self, pair: int) -> _Node:
+        with self._lock:
+            while self._waiting and len(self._stems) <= pair:
+                children = list(_children(self._node(self._waiting[0]), self._seed))
+                self._waiting.popleft()
+                self._stems += [child.moves for child in children[1:]]
+                self._waiting += [moves for moves, state in children if state.ply < self._plies]
+            return self._node(self._stems[pair % len(self._stems)])
+
+    def _node(self, moves: tuple[str, ...]) -> _Node:
+        state = self._root
+        for move in moves:
+            state = state.play(move)
+        return _Node(moves, state)
+
+
+_walk = lru_cache(maxsize=8)(_Walk)
 
 
 def _children(node: _Node, seed: int) -> Iterator[_Node]:
