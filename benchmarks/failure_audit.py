@@ -15,7 +15,7 @@ _SOUTH_POINTS = {"S": 1, "draw": 0.5, "N": 0}
 def audit(site):
     """Each check with what it found wrong, for a site whose events are all over."""
     return {
-        "every game is recorded exactly once": [*_unplanned_games(site), *_wrong_counters(site)],
+        "every game is recorded exactly once": [*unplanned_games(site), *_wrong_counters(site)],
         "every game follows the rules": list(_illegal_games(site)),
         "no bot forfeits": site.rows(
             "SELECT id, detail FROM tournaments_game WHERE reason != 'rules'"
@@ -28,7 +28,7 @@ def audit(site):
     }
 
 
-def _unplanned_games(site):
+def unplanned_games(site):
     """A match's seed fixes the seed and the seats of each of its games."""
     games = defaultdict(list)
     for match, *game in site.rows(

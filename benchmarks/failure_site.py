@@ -1,9 +1,11 @@
 """A site that is kept busy while it is broken, and that is watched through its database."""
 
+import os
 import sqlite3
 import time
 from contextlib import closing, suppress
 from itertools import cycle
+from pathlib import Path
 
 import psutil
 import psycopg
@@ -36,13 +38,14 @@ EVENTS = (
 class BusySite(Site):
     """With `postgres` and `redis`, each part is a command of its own."""
 
-    def __init__(self, folder, postgres=None, redis=None):
+    def __init__(self, folder, postgres=None, redis=None, *, workers=2, **settings):
         # A frozen worker keeps its core, which no other site should have to wait for.
-        settings = {"ALOKA_CORE_LOCKS": str(folder / "cores")}
+        settings["ALOKA_CORE_LOCKS"] = str(folder / "cores")
         if postgres:
             settings |= {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.new_database()}
-        super().__init__(folder, "--workers", "2", **settings)
-        self.postgres, self.redis = postgres, redis
+        super().__init__(folder, "--workers", str(workers), **settings)
+        self.data = Path(self.environment["ALOKA_DATA"])
+        self.postgres, self.redis, self.workers = postgres, redis, workers
         self.tournaments = []
         self._events = cycle(EVENTS)
 
@@ -51,14 +54,14 @@ class BusySite(Site):
             return super().serve()
         self.server = self.spawn("web", "--port", str(self.port))
         self.spawn("scheduler")
-        for _ in range(2):
+        for _ in range(self.workers):
             self.spawn("worker", "--workers", "1")
         self.wait_until_up(self.server)
         return self.server
 
-    def enrol(self):
+    def enrol(self, habits=HABITS):
         uploads = [
-            self.upload(f"habit {habit}", "bot.py", BOT.format(habit=habit)) for habit in HABITS
+            self.upload(f"habit {habit}", "bot.py", BOT.format(habit=habit)) for habit in habits
         ]
         assert all(version["status"] == "ready" for version in uploads), uploads
         self.entrants = [self.house_version("greedy"), *(version["id"] for version in uploads)]
@@ -83,8 +86,14 @@ class BusySite(Site):
         return self.count("tournaments_game")
 
     def wait_for(self, condition, what):
-        """Keeps the site busy meanwhile."""
-        return wait_for(lambda: condition() or self.keep_busy(), what, PATIENCE_SECONDS)
+        """A site that has been kept busy stays so meanwhile."""
+
+        def look():
+            if self.tournaments:
+                self.keep_busy()
+            return condition()
+
+        return wait_for(look, what, PATIENCE_SECONDS)
 
     def claims(self):
         """The match and token of each slice in play, by the process that plays it."""
@@ -115,6 +124,16 @@ class BusySite(Site):
             newer += f" AND match_id NOT IN ({', '.join(map(str, earlier))})"
         self.wait_for(lambda: self.count(newer), "the next game")
         return time.monotonic() - began
+
+    def wait_for_every_worker(self):
+        """One that never takes work again would hide behind the other."""
+        earlier, playing = set(self.claims().values()), set()
+
+        def have_all_played():
+            playing.update(part for part, claim in self.claims().items() if claim not in earlier)
+            return len(playing) >= min(self.workers, len(os.sched_getaffinity(0)))
+
+        self.wait_for(have_all_played, "every worker to play again")
 
 
 def name_of(process):

@@ -181,6 +181,7 @@ def break_and_play(site, failures, games, chance):
         before = site.games()
         seconds = (failure(site) or 0) + site.seconds_to_play_again()
         longest = max(longest, seconds)
+        site.wait_for_every_worker()
         name = failure.__name__.replace("_", " ")
         print(f"  at {before:5} games: {name}; playing again in {seconds:.1f} s", flush=True)
 

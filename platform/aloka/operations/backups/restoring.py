@@ -113,6 +113,9 @@ def _fill_tables(backup: Reader, schema: Apps) -> None:
         names = [model._meta.db_table for model in models.values()]
         for statement in connection.ops.sql_flush(no_style(), names):  # Migrations may add rows.
             cursor.execute(statement)
+        if connection.vendor == "postgresql":
+            # Bots and versions refer to each other, and a migration leaves its checks immediate.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         label = ""
         try:
             for label, model in models.items():

@@ -1,0 +1,75 @@
+"""A disk that is really full is a clear fault, and corrupts nothing."""
+
+import random
+import re
+
+import pytest
+
+from aloka.operations.backups import archive
+from benchmarks.failure_audit import audit
+from benchmarks.failure_site import BusySite
+from tests.support.backups import query, refusal, stored_files
+from tests.support.releases import releases
+from tests.support.servers import wait_for
+from tests.support.site import Site
+from tests.support.visits import sign_up, submit
+
+BACKUP = releases()[-1].backup
+
+
+def test_a_backup_says_so_and_keeps_the_one_before(small_disk, tmp_path):
+    site, target = Site(tmp_path), small_disk.folder / "file"
+    releases()[-1].unpack_data(site.data)
+    target.write_bytes(BACKUP.read_bytes())
+    with small_disk.full(but=16_384):
+        said = refusal(site, "backup", target)
+    assert said == f"Cannot write the backup {target}: No space left on device.\n"
+    assert list(small_disk.folder.iterdir()) == [target]
+    assert target.read_bytes() == BACKUP.read_bytes()
+
+
+@pytest.mark.slow
+def test_a_restore_leaves_nothing_and_can_be_run_again(small_disk, tmp_path):
+    site = Site(tmp_path, ALOKA_DATA=str(small_disk.folder / "data"))
+    site.data = small_disk.folder / "data"
+    with small_disk.full(but=300_000):
+        assert "full" in refusal(site, "restore", BACKUP)
+    assert not query(site, "SELECT name FROM sqlite_master") and not stored_files(site)
+    site.run("restore", BACKUP)
+    with archive.reading(BACKUP) as backup:
+        assert set(stored_files(site)) == set(backup.manifest.uploads)
+
+
+@pytest.mark.slow
+def test_a_site_says_so_and_goes_on_once_there_is_room(small_disk, tmp_path, sandbox):
+    places = {"ALOKA_DATA": str(small_disk.folder / "data"), "TMPDIR": str(small_disk.folder)}
+    small = b"print()\n"
+    # Django spools one as large as this to a temporary file before any view sees it.
+    large = b"# " + random.Random(1).randbytes(1_500_000).hex().encode()
+
+    with BusySite(tmp_path, ALOKA_LEASE_SECONDS="5", **places) as site:
+        author = sign_up(site, "ama", "sowing by the river")
+        site.enrol(habits=[0, 0.5])
+        event = site.start_tournament(site.entrants, games_per_match=20)
+        wait_for(site.claims, "a game")
+        files, versions = stored_files(site), site.count("tournaments_version")
+        with small_disk.full():
+            for content in (small, large):
+                file, fields = {"file": ("bot.py", content)}, {"name": "new", "ruleset": "awale"}
+                page = submit(author, f"{site.url}/my-bots/upload/", file, **fields)
+                assert page.status_code == 507 and "disk is full" in page.text
+                answer = site.http.post(
+                    f"{site.url}/api/v1/versions",
+                    data={"bot": "new", "ruleset": "awale"},
+                    files=file,
+                    headers={"Authorization": f"Bearer {site.organiser_token}"},
+                )
+                assert answer.status_code == 507 and "disk is full" in answer.json()["detail"]
+            assert "The disk is full" in site.http.get(f"{site.url}/status/").text
+            worker_says_so = re.compile("WARNING games-.*(disk is full|No space left)")
+            wait_for(lambda: worker_says_so.search(site.output), "a worker to meet the full disk")
+        assert (stored_files(site), site.count("tournaments_version")) == (files, versions)
+
+        site.finished(event)
+        assert not any(audit(site).values()), audit(site)
+        assert site.rows("PRAGMA integrity_check") == [("ok",)]
