@@ -16,8 +16,11 @@ import tempfile
 import time
 import zlib
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from statistics import quantiles
+
+import psutil
 
 from tests.support.site import Site
 
@@ -132,6 +135,16 @@ def start_bracket(site: Site, entrants: int, seconds: float) -> dict:
     return site.start_tournament(versions, format="double-elimination", games_per_match=2 * pairs)
 
 
+def web_cpu_seconds(site: Site) -> float:
+    """What the processes that answer on the site's port have used so far."""
+    seconds = 0.0
+    for process in psutil.Process(site.server.pid).children(recursive=True):
+        with suppress(psutil.Error):  # Bots come and go.
+            if any(each.laddr.port == site.port for each in process.net_connections("tcp")):
+                seconds += sum(process.cpu_times()[:2])
+    return seconds
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--spectators", type=int, default=1000)
@@ -144,9 +157,11 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="aloka-spectators-") as folder, Site(folder) as site:
         duration = options.seconds + options.spectators / ARRIVALS_A_SECOND
         pk = start_bracket(site, options.entrants, duration)["id"]
+        cpu_before = web_cpu_seconds(site)
         tally = asyncio.run(
             crowd(site.port, f"/tournaments/{pk}/", options.spectators, options.seconds)
         )
+        cpu_seconds = web_cpu_seconds(site) - cpu_before
         still_running = site.get(f"tournaments/{pk}")["status"] == "running"
         games = site.get("games", tournament=pk, limit=1)["count"]
 
@@ -163,6 +178,7 @@ def main() -> int:
         f"{games} games played meanwhile\n"
         f"{len(tally.poll_ms)} polls in {options.seconds:g} s, {tally.updates} with a new bracket "
         f"of {tally.update_bytes / tally.updates / 1000:.1f} kB\n"
+        f"the web server used {cpu_seconds:.1f} s of processor time in {duration:g} s\n"
         f"first load of the page: median {pages[49]:.0f} ms, p99 {pages[98]:.0f} ms\n"
         f"polls: median {polls[49]:.0f} ms, p99 {polls[98]:.0f} ms, {tally.errors.total()} errors; "
         f"target p99 under {TARGET_MS} ms with no errors: {'met' if met else 'MISSED'}"

@@ -33,7 +33,7 @@ class Entrant:
 
     @property
     def status_label(self) -> str:
-        return Entry.Status(self.status).label
+        return str(Entry.Status(self.status).label)
 
     @property
     def short_status(self) -> str:

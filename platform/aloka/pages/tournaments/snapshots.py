@@ -15,7 +15,7 @@ from django.core.cache import caches
 
 T = TypeVar("T")
 
-# A new name or rating raises no revision, and shows within this time.
+# A new rating raises no revision, and a new visitor sees it after about this long.
 KEPT_SECONDS = 30
 # A snapshot that may lag does so for at least this many times as long as it took to make. On a
 # crowded machine spectators then get their news later, instead of getting no answer.
@@ -61,7 +61,7 @@ def snapshot(key: str, revision: int, make: Callable[[], T], *, lag: float = 0) 
         value = make()
         is_slow = time.thread_time() - used > SLOW_SECONDS
         made = Snapshot(value, revision, begun_at, time.monotonic() - begun_at, is_slow)
-        cache.set(key, made, KEPT_SECONDS)
+        cache.set(key, made, KEPT_SECONDS + 2 * COST_FACTOR * made.took)
         return made
     finally:
         lock.release()

@@ -75,8 +75,10 @@ def test_bad_input_gets_a_sentence_and_stores_nothing(organiser, pair, fields, s
     assert not Tournament.objects.exists()
 
 
-def test_ticked_bots_stay_ticked_after_a_refusal(organiser, pair):
-    page = create(organiser, entrants=pair[1:])
+def test_the_zone_and_the_ticked_bots_are_kept_after_a_refusal(organiser, pair):
+    page = create(organiser, entrants=pair[1:], time_zone="Africa/Accra")
+    zones = page.one("#id_time_zone").all("option")
+    assert [zone.text for zone in zones if "selected" in zone.attributes] == ["Africa/Accra"]
     boxes = page.one(".candidates").all("input")
     assert ["checked" in box.attributes for box in boxes] == [False, True]
 
