@@ -50,7 +50,7 @@ def board(
     # The gradients and the model heaps serve every board of the page.
     page_memory = context.render_context.dicts[0]
     is_first = "has_board" not in page_memory
-    page_memory["has_board"] = True
+    page_memory["has_board"] = "yes"
 
     hand = frame.get("hand")
     return {

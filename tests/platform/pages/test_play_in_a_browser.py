@@ -1,3 +1,5 @@
+from statistics import mean
+
 import pytest
 from playwright.sync_api import expect
 
@@ -18,7 +20,7 @@ def start(page, url, game, opponent, seat):
 
 
 def play_to_the_end(page, ruleset, set_ups, choose):
-    """Gives the bot as much as it can, to be done soon. Checks the board at each turn."""
+    """Plays to be done soon. Checks the board at each turn."""
     viewer = page.locator(".viewer[data-now=turn], .viewer[data-now=over]")
     page.get_by_label("Speed").select_option("10")
     while True:
@@ -32,15 +34,23 @@ def play_to_the_end(page, ruleset, set_ups, choose):
         assert offered.evaluate_all("pits => pits.map((pit) => pit.dataset.name)") == list(
             state.moves
         )
-        choose(min(state.moves, key=lambda move: worst_score(state, move)))
+        depth = 4 if state.board == "oware" else 1
+        choose(min(state.moves, key=lambda m: seeds_left(state.play(m), state.to_move, depth)))
         wait_until_past(page, len(moves))
 
 
-def worst_score(state, move):
-    after = state.play(move)
-    ends = [after.play(reply) for reply in after.moves] or [after]
-    own = "SN".index(state.to_move)
-    return min(end.scores[own] - end.scores[1 - own] for end in ends)
+def seeds_left(state, seat, depth):
+    """What stands between the person and the end, after `depth` more moves against greedy."""
+    if state.result:
+        return -depth
+    if depth == 0:
+        return sum(state.pits) if state.board == "oware" else state.scores["SN".index(seat)]
+    options = [state.play(move) for move in state.moves]
+    if state.to_move == seat:
+        return min(seeds_left(after, seat, depth - 1) for after in options)
+    bot = "SN".index(state.to_move)
+    most = max(after.scores[bot] for after in options)
+    return mean(seeds_left(a, seat, depth - 1) for a in options if a.scores[bot] == most)
 
 
 def wait_until_past(page, count):
@@ -48,6 +58,7 @@ def wait_until_past(page, count):
 
 
 def test_a_visitor_finishes_a_game_of_awale_with_the_keyboard(site, page):
+    page.emulate_media(reduced_motion="reduce")
     start(page, site.url, "awale", "casual", "N")
     page.locator(".pit[tabindex='0']").focus()
     page.keyboard.press("ArrowRight")
@@ -66,7 +77,7 @@ def test_a_visitor_finishes_a_game_of_awale_with_the_keyboard(site, page):
 
 
 def test_a_visitor_places_his_seeds_and_finishes_a_game_of_mweso_by_touch(site, new_page):
-    page = new_page(viewport=PHONE, has_touch=True, color_scheme="dark", reduced_motion="reduce")
+    page = new_page(viewport=PHONE, has_touch=True, color_scheme="dark")
     start(page, site.url, "mweso", "casual", "S")
 
     def tap(name):
