@@ -2,10 +2,16 @@
 
 from importlib.resources import files
 
+
+def N_(text: str) -> str:
+    """Marks text for the message catalogue."""
+    return text
+
+
 HOUSE_BOTS = {
-    "random": "Plays any legal move.",
-    "greedy": "Takes the most seeds that it can, and looks no further.",
-    "search": "Looks as far ahead as its clock allows.",
+    "random": N_("Plays any legal move."),
+    "greedy": N_("Takes the most seeds that it can, and looks no further."),
+    "search": N_("Looks as far ahead as its clock allows."),
 }
 
 

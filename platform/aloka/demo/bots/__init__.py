@@ -7,6 +7,8 @@ games at once and plays the same way on any machine.
 from dataclasses import dataclass
 from pathlib import Path
 
+from aloka_engines.house import N_
+
 _BOTH = ("awale", "mweso")
 
 
@@ -25,61 +27,61 @@ class DemoBot:
 DEMO_BOTS = (
     DemoBot(
         "Baobab",
-        "Old and deep-rooted. Looks eight plies ahead, in C.",
+        N_("Old and deep-rooted. Looks eight plies ahead, in C."),
         ("awale",),
         "baobab.c",
     ),
     DemoBot(
         "Mpologoma",
-        "The lion. Follows every relay five plies ahead, in C.",
+        N_("The lion. Follows every relay five plies ahead, in C."),
         ("mweso",),
         "mpologoma.c",
     ),
     DemoBot(
         "Anansi",
-        "The spider. Spins a small web of replies, and follows captures to their end.",
+        N_("The spider. Spins a small web of replies, and follows captures to their end."),
         _BOTH,
         "anansi.py",
     ),
     DemoBot(
         "Wankoko",
-        "The hen. Guards her seeds: she picks the move whose worst answer hurts least.",
+        N_("The hen. Guards her seeds: she picks the move whose worst answer hurts least."),
         _BOTH,
         "wankoko.py",
     ),
     DemoBot(
         "Wakayima",
-        "The hare. Dashes down a few random paths after each move and trusts his luck.",
+        N_("The hare. Dashes down a few random paths after each move and trusts his luck."),
         _BOTH,
         "wakayima.py",
     ),
     DemoBot(
         "Wanjovu",
-        "The elephant. Fills one great granary, then tramples the far row with it.",
+        N_("The elephant. Fills one great granary, then tramples the far row with it."),
         ("awale",),
         "wanjovu.py",
     ),
     DemoBot(
         "Bouki",
-        "The hyena. Grabs the biggest meal in sight and never asks who left it there.",
+        N_("The hyena. Grabs the biggest meal in sight and never asks who left it there."),
         _BOTH,
         "bouki.py",
     ),
     DemoBot(
         "Nsanafu",
-        "The safari ants. Care little for seeds: they leave the opponent no room to move.",
+        N_("The safari ants. Care little for seeds: they leave the opponent no room to move."),
         ("mweso",),
         "nsanafu.py",
     ),
     DemoBot(
         "Sankofa",
-        "The bird that looks back. Plays whatever its opponent has just played.",
+        N_("The bird that looks back. Plays whatever its opponent has just played."),
         _BOTH,
         "sankofa.py",
     ),
     DemoBot(
         "Wanfudu",
-        "The tortoise. Takes the first move on the list, and is never late.",
+        N_("The tortoise. Takes the first move on the list, and is never late."),
         _BOTH,
         "wanfudu.py",
     ),
