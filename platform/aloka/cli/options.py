@@ -86,7 +86,8 @@ SandboxOption = Annotated[
 @contextmanager
 def refusing(*kinds: type[Exception], about: str = "") -> Iterator[None]:
     """Give up with the message of a `ValueError`, or of another error written for people."""
+    expected: tuple[type[Exception], ...] = (ValueError, *kinds)
     try:
         yield
-    except (ValueError, *kinds) as error:
+    except expected as error:
         raise CommandError(printable(f"{about}: {error}" if about else str(error))) from error
