@@ -7,6 +7,7 @@ from ninja import Field, Query, Router, Schema
 from aloka.api.errors import find
 from aloka.api.paging import Id, Page, Paging, page_of
 from aloka_tournaments.models import Game, Match, Scale, Tournament
+from aloka_tournaments.models.ordering import by_id_within
 from aloka_tournaments.services import choices
 
 router = Router(tags=["Games"])
@@ -44,7 +45,7 @@ class GameOut(Schema):
 def list_games(request: HttpRequest, query: Query[GameFilter]) -> HttpResponse:
     """The oldest first. `count` takes no account of `after`."""
     games, count = _select(query)
-    listed = _with_names(games).filter(pk__gt=query.after).order_by("pk")
+    listed = _with_names(games).filter(pk__gt=query.after)
     # Validating thousands of moves against the schema would take longer than all the rest.
     return JsonResponse(page_of(listed, query, _describe, count))
 
@@ -64,14 +65,17 @@ def _select(query: GameFilter) -> tuple[QuerySet[Game], int]:
             "",
             match.ruleset,
         )
-        return (match.games.all(), match.games_played) if fits else nothing
+        return (match.games.order_by("number"), match.games_played) if fits else nothing
     if query.tournament is not None:
         tournament = find(Tournament.objects.all(), query.tournament)
         fits = query.ruleset in ("", tournament.ruleset)
-        return (tournament.games.all(), tournament.games_played) if fits else nothing
-    of_ruleset = {"ruleset": query.ruleset} if query.ruleset else {}
-    count = Scale.objects.filter(**of_ruleset).aggregate(count=Sum("games", default=0))["count"]
-    return Game.objects.filter(**of_ruleset), int(count)
+        games = by_id_within(Game.objects.all(), "tournament_id", tournament.pk)
+        return (games, tournament.games_played) if fits else nothing
+    games, scales = Game.objects.order_by("pk"), Scale.objects.all()
+    if query.ruleset:
+        games = by_id_within(games, "ruleset", query.ruleset)
+        scales = scales.filter(ruleset=query.ruleset)
+    return games, int(scales.aggregate(count=Sum("games", default=0))["count"])
 
 
 def _with_names(games: QuerySet[Game]) -> QuerySet[Game]:

@@ -14,6 +14,7 @@ from aloka.api.auth import OrganiserAuth, TokenAuth, caller, token_holder
 from aloka.api.errors import find
 from aloka.api.paging import Id, Page, Paging, page_of
 from aloka_tournaments.models import Bot, Entry, Match, Tournament, Version
+from aloka_tournaments.models.ordering import by_id_within
 from aloka_tournaments.services import entries, progress, running, tournaments
 from aloka_tournaments.services.errors import RefusedError
 
@@ -158,7 +159,8 @@ def cancel_tournament(request: HttpRequest, id: int) -> object:
 @router.get("matches", response=Page[MatchOut])
 def list_matches(request: HttpRequest, query: Query[MatchFilter]) -> object:
     """A match is listed once its entrants are known and its round is near."""
-    return page_of(_find(query.tournament).matches.order_by("pk"), query, _describe_match)
+    matches = by_id_within(Match.objects.all(), "tournament_id", _find(query.tournament).pk)
+    return page_of(matches, query, _describe_match)
 
 
 @router.get("matches/{int:id}", response=MatchOut)

@@ -41,6 +41,7 @@ def test_a_version_that_does_not_compile_fails_and_the_old_one_stays_active(site
     good = site.upload("mender", "bot.c", c_bot())
     bad = site.upload("mender", "bot.c", c_bot(turn="no_such_name++;"))
 
+    assert "bot.c" in good["log"] and "trial" in good["log"].lower()
     assert bad["status"] == "failed" and "no_such_name" in bad["log"]
     assert site.get("bots", name="mender")["items"][0]["active_version"] == good["id"]
 

@@ -6,7 +6,8 @@ from statistics import fmean
 from aloka_engines.rulesets import get_ruleset
 from aloka_tournaments.arena.limits import stored_time_control
 from aloka_tournaments.formats import FORMATS
-from aloka_tournaments.models import Entry, Match, Tournament
+from aloka_tournaments.models import Entry, Game, Match, Tournament
+from aloka_tournaments.models.ordering import by_id_within
 from aloka_tournaments.services import progress, workers
 
 _TYPICAL_PLIES = {"oware": 110, "mweso": 60}
@@ -37,7 +38,8 @@ def seconds_left(tournament: Tournament) -> float | None:
 
 
 def _game_seconds(tournament: Tournament) -> float:
-    recent = tournament.games.order_by("-pk").values_list("times_ms", flat=True)[:_SAMPLE]
+    newest_first = by_id_within(Game.objects.all(), "tournament_id", tournament.pk).reverse()
+    recent = newest_first.values_list("times_ms", flat=True)[:_SAMPLE]
     if recent:
         return fmean(sum(map(float, times.split())) for times in recent) / 1000
     control = stored_time_control(tournament.time_control)

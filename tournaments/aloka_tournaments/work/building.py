@@ -41,4 +41,4 @@ def _try_out(version: Version) -> tuple[bool, str, str]:
     except (BuildError, ValueError) as error:
         return False, str(error), version.dialect
     trial = arena.trial(contestant, bot.ruleset)
-    return trial.passed, trial.log, trial.dialect
+    return trial.passed, f"{contestant.program.log}\n\n{trial.log}", trial.dialect

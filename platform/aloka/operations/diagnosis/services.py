@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import redis
+from django.apps import apps
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
@@ -67,7 +68,8 @@ def _check_database() -> tuple[Finding, bool]:
     except DatabaseError as error:
         return found(Verdict.FAILED, f"Cannot use {place}: {cause_of(error)}. {_database_cure()}")
     loader = executor.loader
-    if loader.applied_migrations.keys() - loader.disk_migrations.keys():
+    ours = {app.label for app in apps.get_app_configs() if app.name.startswith("aloka")}
+    if any(app in ours for app, _ in loader.applied_migrations.keys() - loader.disk_migrations):
         return found(Verdict.FAILED, f"A newer release of Aloka made {place}. Upgrade this one.")
     if executor.migration_plan(loader.graph.leaf_nodes()):
         return found(Verdict.NOTE, f"The next start upgrades {place}. Run `aloka backup` first.")
