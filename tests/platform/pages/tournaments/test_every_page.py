@@ -5,7 +5,6 @@ from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.models import Fault
 from tests.support.event_pages import url
 from tests.support.people import client_of
@@ -34,7 +33,7 @@ def count_queries(client, tournament):
     return counts
 
 
-@pytest.mark.parametrize("format", [*FORMATS, None])
+@pytest.mark.parametrize("format", ["round-robin", "swiss", "double-elimination", None])
 def test_query_counts_do_not_grow_with_entrants_or_games(cast, format):
     client = client_of(cast.organiser)
 
