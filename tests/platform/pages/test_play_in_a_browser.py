@@ -8,7 +8,8 @@ from aloka_tournaments.models import HumanGame
 from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.replays import MID_TURN_CHOICE, board_on, played, wait_for_move
 
-pytestmark = pytest.mark.slow
+# A whole game is dozens of replies, each from a new sandbox.
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 
 def start(page, url, game, opponent, seat):
