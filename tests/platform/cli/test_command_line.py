@@ -73,6 +73,7 @@ def test_elsewhere_the_other_commands_point_to_docker_or_wsl(author):
     assert "Docker" in printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [

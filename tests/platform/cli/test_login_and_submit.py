@@ -55,6 +55,7 @@ def test_what_is_no_address_is_refused(typed):
         site_address(typed)
 
 
+@pytest.mark.slow
 def test_login_and_submit_on_a_real_site(author, site):
     token = site.token("submitter")
     assert "as submitter" in author.run("login", site.url, stdin=f"\ufeff{token}\r\n")

@@ -95,6 +95,7 @@ def test_sprt_stops_when_it_knows(author, bots, verdict):
     assert len(result["games"]) < 200
 
 
+@pytest.mark.slow
 def test_sprt_gives_up_on_games_that_only_repeat(author):
     bot = author.write("first.py", python_bot())
     text = author.run("match", bot, bot, "--sprt", "0,10", "--opening-plies", 0)
@@ -102,6 +103,7 @@ def test_sprt_gives_up_on_games_that_only_repeat(author):
     assert "no verdict: the games only repeat" in text
 
 
+@pytest.mark.slow
 def test_the_dialect_is_for_paths_that_name_none(author):
     author.write("named/bot.py", python_bot())
     author.write("named/aloka.toml", 'dialect = "aloka"')
@@ -123,6 +125,7 @@ def test_save_keeps_games_inputs_and_logs_and_overwrites_nothing(author):
     assert "is not empty" in author.refusal("match", *HOUSE, "--save", "kept")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("jobs", "stop"),
     [(1, signal.SIGINT), (2, signal.SIGINT), (2, signal.SIGTERM), (2, signal.SIGKILL)],
