@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Count, F, QuerySet, Sum
 from django.utils import timezone
@@ -69,7 +70,7 @@ def take_survey() -> Survey:
     )
 
 
-def _work_in_hand() -> dict[str, QuerySet]:  # type: ignore[type-arg]
+def _work_in_hand() -> dict[str, QuerySet[Any]]:
     # What waits on the ladder is only a plan, and a game that waits for a person is no work.
     matches = Match.objects.filter(state__in=Job.UNFINISHED)
     matches = matches.exclude(kind=Match.Kind.LADDER, state=Job.State.WAITING)

@@ -42,8 +42,15 @@ def everything_in(site):
         if table not in TRANSIENT_TABLES:
             names = query(site, f"SELECT name FROM pragma_table_info('{table}') ORDER BY name")
             columns = ", ".join(f'"{name}"' for (name,) in names if name not in TRANSIENT_COLUMNS)
-            contents[table] = set(query(site, f"SELECT {columns} FROM {table}"))
+            rows = query(site, f"SELECT {columns} FROM {table}")
+            contents[table] = {tuple(map(with_sorted_keys, row)) for row in rows}
     return contents
+
+
+def with_sorted_keys(value):
+    """PostgreSQL does not keep the order of a JSON object."""
+    is_object = isinstance(value, str) and value.startswith('{"')
+    return json.dumps(json.loads(value), sort_keys=True) if is_object else value
 
 
 def test_a_restored_site_holds_the_same_and_refuses_a_second_restore(old_site, tmp_path):

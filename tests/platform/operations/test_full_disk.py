@@ -1,7 +1,6 @@
 """A disk that is really full is a clear fault, and corrupts nothing."""
 
 import random
-import re
 
 import pytest
 
@@ -50,8 +49,9 @@ def test_a_site_says_so_and_goes_on_once_there_is_room(small_disk, tmp_path, san
     with BusySite(tmp_path, ALOKA_LEASE_SECONDS="5", **places) as site:
         author = sign_up(site, "ama", "sowing by the river")
         site.enrol(habits=[0, 0.5])
-        event = site.start_tournament(site.entrants, games_per_match=20)
-        wait_for(site.claims, "a game")
+        event = site.start_tournament(site.entrants, games_per_match=30)
+        wait_for(site.games, "a game")
+        site.rows("PRAGMA wal_checkpoint(TRUNCATE)")  # Or SQLite would have room set aside.
         files, versions = stored_files(site), site.count("tournaments_version")
         with small_disk.full():
             for content in (small, large):
@@ -66,8 +66,8 @@ def test_a_site_says_so_and_goes_on_once_there_is_room(small_disk, tmp_path, san
                 )
                 assert answer.status_code == 507 and "disk is full" in answer.json()["detail"]
             assert "The disk is full" in site.http.get(f"{site.url}/status/").text
-            worker_says_so = re.compile("WARNING games-.*(disk is full|No space left)")
-            wait_for(lambda: worker_says_so.search(site.output), "a worker to meet the full disk")
+            wait_for(lambda: "database or disk is full" in site.output, "the log to say so")
+            assert site.get(f"tournaments/{event['id']}")["status"] == "running"
         assert (stored_files(site), site.count("tournaments_version")) == (files, versions)
 
         site.finished(event)

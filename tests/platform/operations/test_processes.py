@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError
 
 from aloka.log_formats import JsonFormatter, TextFormatter
@@ -60,6 +61,25 @@ def test_an_outage_is_a_sentence_and_only_a_bug_logs_a_traceback(
     monkeypatch.setattr(Fault.objects, "filter", fail)
     page = client.get("/status/")
     assert page.status_code == status and ('id="outage"' in page.text) == (status == 503)
+
+
+@pytest.mark.slow
+def test_an_upload_that_s3_refuses_is_a_sentence(cast, client, settings, object_store):
+    bucket = object_store.new_bucket()
+    options = {
+        "bucket_name": bucket["ALOKA_S3_BUCKET"],
+        "endpoint_url": bucket["ALOKA_S3_ENDPOINT"],
+        "access_key": bucket["ALOKA_S3_ACCESS_KEY"],
+        "secret_key": "wrong",
+    }
+    s3 = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
+    settings.STORAGES = settings.STORAGES | {"default": s3}
+    client.raise_request_exception = False
+    client.force_login(cast.owner)
+    form = {"name": "new", "ruleset": "awale", "file": SimpleUploadedFile("bot.py", b"print()")}
+    page = client.post("/my-bots/upload/", form)
+    assert page.status_code == 503 and "its file storage" in page.text
+    assert not cast.owner.bots.exists()
 
 
 def test_a_worker_drops_the_builds_that_it_no_longer_uses(sandbox, settings, tmp_path, monkeypatch):
@@ -135,6 +155,9 @@ def test_play_goes_on_after_redis_and_postgresql_restart(tmp_path, sandbox):
                 server.stop()
             wait_for(lambda worker=worker: not worker.children(), "the slice to end")
             time.sleep(1)  # For the worker to find the server gone.
+            status = site.http.get(f"{site.url}/status/")
+            assert status.status_code == (200 if server is redis else 503)
+            assert ("The broker does not" if server is redis else "its database") in status.text
             server.start()
         site.finished(event)
         assert_sound(site)

@@ -3,14 +3,14 @@
 import base64
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeAlias
 
 from django.apps.registry import Apps
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
 Migration = tuple[str, str]
-Column = models.Field  # type: ignore[type-arg]
+Column: TypeAlias = "models.Field[Any, Any]"
 Convert = Callable[[Any], Any]
 
 _ROWS_AT_ONCE = 200  # A log may have 64 KB.
@@ -54,7 +54,7 @@ def stored_models(schema: Apps) -> dict[str, type[models.Model]]:
 
 
 def columns_of(model: type[models.Model]) -> dict[str, Column]:
-    fields = model._meta.local_concrete_fields  # type: ignore[attr-defined]
+    fields = model._meta.local_concrete_fields
     return {field.column: field for field in fields if not field.generated}
 
 

@@ -1,5 +1,7 @@
 """Whether a restore would destroy anything. The tables may be those of another release."""
 
+from typing import Any
+
 from django.db import connection
 from django.db.models import QuerySet
 
@@ -15,7 +17,7 @@ _ELSEWHERE = "set ALOKA_DATA to a new folder, or DATABASE_URL to an empty databa
 def check_vacancy(*, replace_unused: bool) -> None:
     existing = set(connection.introspection.table_names())
 
-    def has(rows: QuerySet) -> bool:  # type: ignore[type-arg]
+    def has(rows: QuerySet[Any]) -> bool:
         return rows.model._meta.db_table in existing and rows.exists()
 
     # Without such rows, a site has only what its first start made: the house bots and an organiser.

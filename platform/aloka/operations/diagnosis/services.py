@@ -130,7 +130,7 @@ def _check_folder(subject: str, folder: Path, text: str = "") -> Finding:
 def _check_storage() -> Finding:
     if isinstance(default_storage, FileSystemStorage):
         return _check_folder("storage", Path(default_storage.location))
-    bucket = f"the S3 bucket {settings.STORAGES['default']['OPTIONS']['bucket_name']}"  # type: ignore[index]
+    bucket = f"the S3 bucket {settings.STORAGES['default']['OPTIONS']['bucket_name']}"
     try:
         name = default_storage.save(f"doctor-{secrets.token_hex(8)}", ContentFile(b"aloka"))
         try:
