@@ -5,20 +5,20 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from aloka.demo.bots import DEMO_BOTS
+from aloka.pages.bots import wording
 from aloka.pages.wording import RESULTS
-from aloka_engines.house import HOUSE_BOTS
-from aloka_sandbox.languages import LANGUAGES
 from aloka_tournaments.models import Bot, Game, Rating, Version
 
 register = template.Library()
+
+register.filter(wording.bot_description)
+register.filter(wording.language_title)
 
 _WON = ("good", pgettext_lazy("a bot's result", "Won"))
 _LOST = ("bad", pgettext_lazy("a bot's result", "Lost"))
 _STATUS_TONES = {"building": "live", "ready": "good", "failed": "bad"}
 _CUT_OFF = (_("cut off"), _("No chain of games links it to the rest, so its place is a guess."))
 _PROVISIONAL = (_("provisional"), _("Too few close games are known to place it."))
-_OUR_DESCRIPTIONS = {*HOUSE_BOTS.values(), *(bot.description for bot in DEMO_BOTS)}
 
 
 @register.simple_tag
@@ -56,14 +56,3 @@ def elo(rating: Rating | None) -> str:
         round(rating.elo),
         round(rating.margin),
     )
-
-
-@register.filter
-def bot_description(bot: Bot) -> str:
-    """Those that come with the site are stored in English. An author's stays as it was written."""
-    return str(_(bot.description)) if bot.description in _OUR_DESCRIPTIONS else bot.description
-
-
-@register.filter
-def language_title(name: str) -> str:
-    return LANGUAGES[name].title if name in LANGUAGES else name

@@ -2,6 +2,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from aloka.pages.bots.wording import language_title
 from aloka.pages.wording import ruleset_choices
 from aloka_engines.dialects import DIALECTS
 from aloka_sandbox.languages import LANGUAGES
@@ -26,7 +27,7 @@ class UploadForm(forms.Form):
     language = forms.ChoiceField(
         label=_("Language"),
         required=False,
-        choices={"": _DETECT} | {name: language.title for name, language in LANGUAGES.items()},
+        choices=lambda: [("", _DETECT), *((name, language_title(name)) for name in LANGUAGES)],
     )
     entry = forms.CharField(
         label=_("Entry file"),
