@@ -25,7 +25,7 @@ x-aloka: &aloka
 
 x-health: &health
   interval: 10s
-  timeout: 10s
+  timeout: 60s # A host that plays on every core is slow, not ill.
   retries: 3
   start_period: 5m
 

@@ -243,6 +243,7 @@ class ConfinedProcess:
         """Deliver the last lines of a game now, so that what the bot logs goes with that game."""
         self._resume()
         self._write()
+        os.sched_yield()  # The bot shares our core, and even the shortest sleep is several plies.
         deadline = now() + _READING_SECONDS
         while not self._confined.is_waiting_for_input() and now() < deadline:
             sleep(0.0001)
