@@ -3,6 +3,7 @@ import tempfile
 
 import pytest
 from django.core.cache import caches
+from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
@@ -28,7 +29,8 @@ os.environ["ALOKA_CORE_LOCKS"] = _core_locks.name
 
 
 @pytest.fixture(autouse=True)
-def _empty_caches():
-    """Ids and revisions repeat from test to test."""
+def _forget_earlier_requests():
+    """Ids and revisions repeat from test to test, and a request leaves its language active."""
+    translation.deactivate()
     for cache in caches.all():
         cache.clear()

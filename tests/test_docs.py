@@ -32,9 +32,12 @@ def test_the_documented_settings_are_those_that_the_code_reads():
     folders = ("engines", "sandbox", "tournaments", "platform")
     code = "".join(path.read_text() for name in folders for path in (CHECKOUT / name).rglob("*.py"))
     limits = [
-        *re.findall(r'limit\(\s*"([a-z_]+)"', code),
+        *re.findall(r"limit\(\s*.([a-z_]+).,", code),
         *(field.name for field in fields(Limits)),
     ]
-    read = {*re.findall(r'"(ALOKA_\w+)"', code), *(f"ALOKA_MAX_{name.upper()}" for name in limits)}
+    read = {
+        *re.findall(r'"(ALOKA_\w+?)(?:_FILE)?"', code),
+        *(f"ALOKA_MAX_{name.upper()}" for name in limits),
+    }
 
     assert set(re.findall(r"`(ALOKA_\w+)`", (CHECKOUT / "docs/settings.md").read_text())) == read

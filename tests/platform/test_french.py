@@ -39,13 +39,6 @@ SAME_IN_EVERY_LANGUAGE = set(
 )
 
 
-@pytest.fixture(autouse=True)
-def _back_to_english():
-    """A request leaves its language active in the thread."""
-    yield
-    translation.deactivate()
-
-
 @pytest.fixture(scope="module")
 def catalogue():
     return polib.pofile(CATALOGUE)
