@@ -144,6 +144,11 @@ def name_of(process):
     return ""
 
 
+def has_bots(worker):
+    """A single child may be a build."""
+    return len(worker.children()) >= 2
+
+
 def family(*processes):
     """These processes and all that they have started, parents first."""
     members = list(processes)

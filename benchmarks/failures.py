@@ -14,7 +14,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from benchmarks.failure_audit import audit
-from benchmarks.failure_site import PATIENCE_SECONDS, BusySite, family, name_of, signal_all
+from benchmarks.failure_site import (
+    PATIENCE_SECONDS,
+    BusySite,
+    family,
+    has_bots,
+    name_of,
+    signal_all,
+)
 from tests.support.servers import Postgres, Redis, wait_for
 
 TARGET_GAMES = 1000
@@ -29,7 +36,7 @@ def caught_playing(site):
     def catch():
         for worker, claim in site.claims().items():
             worker.suspend()
-            if worker.children() and site.claims().get(worker) == claim:
+            if has_bots(worker) and site.claims().get(worker) == claim:
                 return worker, claim
             worker.resume()
         return None
@@ -177,7 +184,7 @@ def break_and_play(site, failures, games, chance):
     for failure in chance.sample(failures, len(failures)):
         site.keep_busy()
         time.sleep(chance.uniform(0, 2))
-        site.wait_for(lambda: any(worker.children() for worker in site.claims()), "a game in play")
+        site.wait_for(lambda: any(map(has_bots, site.claims())), "a game in play")
         before = site.games()
         seconds = (failure(site) or 0) + site.seconds_to_play_again()
         longest = max(longest, seconds)

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import threading
+import tracemalloc
 from pathlib import Path
 
 import psycopg
@@ -12,7 +13,7 @@ from django.db import connection
 
 import aloka_tournaments
 from aloka.operations.backups import archive, saving, tables
-from aloka_tournaments.models import Game, Scale
+from aloka_tournaments.models import Fault, Game, Scale
 from aloka_tournaments.services import bots, sources
 from benchmarks.failure_site import BusySite
 from tests.support.backups import altered, query, refusal, stored_files
@@ -158,6 +159,19 @@ def test_a_later_release_migrates_a_backup_and_an_earlier_one_refuses_its_own(tm
     moves = RELEASE.facts["games"][0]["moves"]
     assert (game["played"].split(), game["plies"]) == (moves, len(moves))
     assert "newer release" in refusal(Site(tmp_path / "earlier"), "restore", tmp_path / "file")
+
+
+def test_rows_pass_through_without_filling_the_memory(db):
+    columns, size = ["at", "worker", "work", "message"], 4000
+    rows = (["2020-01-01 00:00:00+00:00", "", "", f"{n:{size}}"] for n in range(size))
+    tracemalloc.start()
+    try:
+        tables.insert_rows(Fault, columns, rows)
+        assert sum(1 for _ in tables.read_rows(Fault)) == size
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < size * size / 3
 
 
 def in_another_connection(function):

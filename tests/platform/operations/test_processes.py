@@ -3,21 +3,21 @@
 import json
 import logging
 import os
+import re
 import sys
 import time
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 from aloka.log_formats import JsonFormatter, TextFormatter
 from aloka.processes import workers as worker_processes
 from aloka_sandbox.uploads import Upload
 from aloka_tournaments.arena.arena import Arena
-from aloka_tournaments.models import Fault, Scale
 from benchmarks import failures
 from benchmarks.failure_audit import audit, unplanned_games
-from benchmarks.failure_site import BOT, BusySite, family, name_of
+from benchmarks.failure_site import BOT, BusySite, family, has_bots, name_of
 from tests.support.backups import query
 from tests.support.releases import releases
 from tests.support.servers import Postgres, Redis, wait_for
@@ -48,18 +48,16 @@ def test_a_log_line_stays_one_line_and_keeps_its_fields():
     [(OperationalError("refused"), 503, "cannot use its database"), (KeyError(1), 500, "its own")],
 )
 def test_an_outage_is_a_sentence_and_only_a_bug_logs_a_traceback(
-    db, client, monkeypatch, caplog, error, status, sentence
+    db, client, caplog, error, status, sentence
 ):
     def fail(*arguments, **options):
         raise error
 
-    monkeypatch.setattr(Scale.objects, "filter", fail)
     client.raise_request_exception = False
-    answer = client.get("/api/v1/games")
+    with connection.execute_wrapper(fail):
+        answer, page = client.get("/api/v1/games"), client.get("/status/")
     assert answer.status_code == status and sentence in answer.json()["detail"]
     assert ("Traceback" in caplog.text) == (status == 500)
-    monkeypatch.setattr(Fault.objects, "filter", fail)
-    page = client.get("/status/")
     assert page.status_code == status and ('id="outage"' in page.text) == (status == 503)
 
 
@@ -104,7 +102,7 @@ def test_a_stop_in_mid_game_is_no_fault_leaves_no_process_and_logs_json(tmp_path
         entrants = [site.upload("slow", "bot.py", SLOW_BOT)["id"], site.house_version("random")]
         site.finished(site.start_tournament(entrants))
         site.start_tournament(entrants, time_control="9s")
-        wait_for(lambda: any(worker.children() for worker in site.claims()), "a game")
+        wait_for(lambda: any(map(has_bots, site.claims())), "a game")
         everything = family(*site.commands())
     assert site.server.returncode == 0
     wait_for(lambda: not any(map(name_of, everything)), "every process to end")
@@ -150,15 +148,22 @@ def test_play_goes_on_after_redis_and_postgresql_restart(tmp_path, sandbox):
     ):
         site.enrol(habits=[0, 0.5])
         event = site.start_tournament(site.entrants, games_per_match=10)
-        for server in (redis, postgres):
-            with failures.caught_playing(site) as (worker, _):
-                server.stop()
-            wait_for(lambda worker=worker: not worker.children(), "the slice to end")
-            time.sleep(1)  # For the worker to find the server gone.
-            status = site.http.get(f"{site.url}/status/")
-            assert status.status_code == (200 if server is redis else 503)
-            assert ("The broker does not" if server is redis else "its database") in status.text
-            server.start()
+
+        with failures.caught_playing(site) as (_, claim):
+            redis.stop()
+        wait_for(lambda: not failures.is_held(site, claim), "the slice to be stored")
+        gone = re.compile("games-1: (consumer|Couldn't ack)")
+        wait_for(lambda: gone.search(site.output), "the worker to find Redis gone")
+        assert "The broker does not answer" in site.http.get(f"{site.url}/status/").text
+        redis.start()
+
+        with failures.caught_playing(site):
+            postgres.stop()
+        wait_for(lambda: "games-1: Fault" in site.output, "the slice to be lost")
+        page = site.http.get(f"{site.url}/status/")
+        assert page.status_code == 503 and "cannot use its database" in page.text
+        postgres.start()
+
         site.finished(event)
         assert_sound(site)
 

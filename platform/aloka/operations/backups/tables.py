@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, TypeAlias
 
 from django.apps.registry import Apps
@@ -101,7 +102,9 @@ def insert_rows(model: type[models.Model], columns: list[str], rows: Iterable[li
                     copy.write_row(row)
         else:
             places = ", ".join(["%s"] * len(columns))
-            cursor.cursor.executemany(f"INSERT INTO {target} VALUES ({places})", values)
+            # Given an iterator, Django's cursor would keep every row that it has seen.
+            while batch := list(islice(values, _ROWS_AT_ONCE)):
+                cursor.executemany(f"INSERT INTO {target} VALUES ({places})", batch)
 
 
 def _converted(rows: Iterable[Any], converters: list[Convert | None]) -> Iterator[list[Any]]:
