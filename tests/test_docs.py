@@ -32,7 +32,7 @@ def test_the_documented_settings_are_those_that_the_code_reads():
     folders = ("engines", "sandbox", "tournaments", "platform")
     code = "".join(path.read_text() for name in folders for path in (CHECKOUT / name).rglob("*.py"))
     limits = [
-        *re.findall(r"limit\(\s*.([a-z_]+).,", code),
+        *re.findall(r"limit\(\s*[\"']([a-z_]+)", code),
         *(field.name for field in fields(Limits)),
     ]
     read = {

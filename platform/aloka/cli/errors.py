@@ -1,6 +1,7 @@
 """How a command gives up."""
 
 import sys
+from importlib import import_module
 
 
 class CommandError(Exception):
@@ -13,6 +14,8 @@ def explain_outage(error: Exception) -> str | None:
     if django_db and isinstance(error, django_db.OperationalError | django_db.InterfaceError):
         cause = str(error).strip().partition("\n")[0]
         return f"Cannot use the database: {cause}. `aloka doctor` says more."
+    if django_db and import_module("aloka.operations.stores").is_s3_error(error):
+        return f"Cannot use the file storage: {error}. `aloka doctor` says more."
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
         return f"{place}{error.strerror or error}."
