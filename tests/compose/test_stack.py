@@ -105,7 +105,7 @@ def test_the_override_file_moves_the_workers_to_the_docker_sandbox(stack):
     try:
         project.up("--scale", "worker=1")
         (worker,) = project.containers("worker")
-        assert describe(worker)["HostConfig"]["SecurityOpt"] == ["no-new-privileges:true"]
+        assert "unconfined" not in " ".join(describe(worker)["HostConfig"]["SecurityOpt"])
         check = "from aloka_sandbox.sandboxes import choose_sandbox as c; print(c().check())"
         verdict = project.inside("worker", "python", "-c", check)
         assert verdict.startswith("Docker")

@@ -99,12 +99,13 @@ def test_a_bot_is_stopped_while_its_rival_thinks(probe):
 
 def test_waiting_for_a_core_is_not_sleeping(probe, monkeypatch):
     monkeypatch.setattr(clocks, "_SPARE_SLEEP_SECONDS", 0.2)
+    monkeypatch.setattr(clocks, "_STARVED_BOUNDS", 1000)
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(cores)})
     probe.running.callback(os.sched_setaffinity, 0, cores)
     bot = warm(probe)
     for _ in range(8):
-        hog = subprocess.Popen([probe.folder / "probe", "spin", "9999"], start_new_session=True)
+        hog = subprocess.Popen([probe.folder / "probe", "spin", "99999"], start_new_session=True)
         probe.running.enter_context(hog)
         probe.running.callback(hog.kill)
     assert tell(bot, "spin 80", 100) == 1

@@ -2,7 +2,7 @@
 
 import pytest
 
-from aloka_sandbox.building import Builder
+from aloka_sandbox.building import Builder, LanguageOffError
 from aloka_sandbox.errors import ProgramError
 from aloka_sandbox.limits import Limits
 from aloka_sandbox.sandboxes import verdicts
@@ -57,9 +57,11 @@ def builder(sandbox, tmp_path_factory):
     ids=lambda value: value if isinstance(value, str) and value.isalpha() else "",
 )
 def test_the_cause_is_read_from_a_runtimes_last_words(sandbox, builder, language, source, verdict):
-    need(language in builder.toolchains(), f"{language} is off")
     suffix = {"python": "py", "javascript": "js", "rust": "rs"}.get(language, language)
-    program = builder.build(Upload(f"main.{suffix}", source.encode()))
+    try:
+        program = builder.build(Upload(f"main.{suffix}", source.encode()))
+    except LanguageOffError as error:
+        need(False, str(error))
     with pytest.raises(ProgramError) as caught:
         sandbox.start(program.command, LIMITS, fatal_forks=not verdict).ask(b"", 20_000)
     assert (caught.value.kind, caught.value.cause) == (verdict or PROCESS)
