@@ -256,7 +256,7 @@ class ConfinedProcess:
             self._resume()
             deadline = now() + _PARTING_SECONDS
             self._unread = b""
-            while now() < deadline and self._read(_INSPECTION_MS):
+            while now() < deadline and self._read(_INSTANT_MS):
                 self._unread = b""
 
     def _end(self) -> None:
