@@ -4,4 +4,8 @@ from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "aloka.settings")
 
-application = get_wsgi_application()
+_django = get_wsgi_application()
+
+from aloka.pages.tournaments.crowd import share_answers  # noqa: E402  # It needs Django set up.
+
+application = share_answers(_django)

@@ -110,4 +110,5 @@ def _load() -> Callable[..., Any]:
 
 def _load_in_worker() -> Callable[..., Any]:
     stop_with_parent()
+    os.setsid()  # Linux shares the cores out by session, and each bot has its own.
     return _load()

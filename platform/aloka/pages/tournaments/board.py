@@ -16,9 +16,10 @@ from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.models import Match, Tournament
 from aloka_tournaments.services import estimates
 
-# A change reaches the screen within the sum of these two, and the time of one request.
-POLL_SECONDS = 1.5
-LAG_SECONDS = 0.4
+# A change reaches the screen within the sum of these two and `crowd.SHARED_SECONDS`, and the time
+# of one request.
+POLL_SECONDS = 1.2
+LAG_SECONDS = 0.6
 
 ESTIMATE_LAG_SECONDS = 5
 MOST_PLAYING = 8

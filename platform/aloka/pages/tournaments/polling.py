@@ -18,6 +18,9 @@ from aloka_tournaments.models import Tournament
 
 View = Callable[[HttpRequest], HttpResponse]
 
+REVISIONS_HEADER = "Aloka-Revisions"
+"""That of the board which is sent, then the tournament's latest."""
+
 _POLL = re.compile(r"/tournaments/([0-9]{1,18})/updates/")
 _HEADERS = {"Cache-Control": "no-store", "Content-Security-Policy": "default-src 'none'"}
 
@@ -44,13 +47,18 @@ def updates(request: HttpRequest, pk: int, projector: bool = False) -> HttpRespo
         return nothing_new()
     selection = Selection.from_query(request.GET)
     board = board_snapshot(pk, revision, selection, projector=projector, lag=LAG_SECONDS)
-    # Another process may have sent this reader a later revision than ours.
-    if board.revision <= seen < revision:
+    if not has_news(seen, board.revision, revision):
         return nothing_new()
+    headers = _HEADERS | {REVISIONS_HEADER: f"{board.revision} {revision}"}
     if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
         packing = {"Content-Encoding": "gzip", "Content-Length": str(len(board.value))}
-        return HttpResponse(board.value, headers=_HEADERS | packing)
-    return HttpResponse(gzip.decompress(board.value), headers=_HEADERS)
+        return HttpResponse(board.value, headers=headers | packing)
+    return HttpResponse(gzip.decompress(board.value), headers=headers)
+
+
+def has_news(seen: int, shown: int, latest: int) -> bool:
+    """Another process may have sent a later board than ours, and a restore goes back in time."""
+    return not shown <= seen <= latest
 
 
 def nothing_new() -> HttpResponse:

@@ -59,7 +59,7 @@ def test_a_result_reaches_a_poll_once_the_lag_has_passed(cast, client, clock):
     cast.play(tournament, matches=1)
     assert poll(client, tournament, seen).status_code == 204
 
-    clock.now += 0.5
+    clock.now += 0.7
     response = poll(client, tournament, seen)
 
     assert revision_in(response) == tournament.revision
