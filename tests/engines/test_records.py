@@ -1,9 +1,7 @@
 import dataclasses
 import datetime
-import io
 import json
 import re
-import zipfile
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +12,7 @@ from aloka_engines.records.json_lines import write_json_line
 from aloka_engines.records.ogn import write_ogn
 from aloka_engines.records.reading import read_records
 from aloka_engines.rulesets import RULESETS
+from tests.support.archives import zip_of
 from tests.support.parts import reference_file
 from tests.support.players import FirstMovePlayer, ScriptedPlayer, random_game, referee
 
@@ -30,14 +29,6 @@ ANNOTATED = """[Event "Coupe d'Awalé"]
 
 def read(text, ruleset=None):
     return read_records(text.encode(), ruleset)
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def played(name):
@@ -62,7 +53,7 @@ def test_ogn_gives_back_the_same_games(name):
     records[0].south, records[0].comments[3] = 'Zoé "Z" \\', "+2 (a bad face)"
     kept = ["ruleset", "south", "north", "start", "moves", "comments", "result", "reason", "scores"]
     texts = [write_ogn(record) for record in records]
-    archive = zipped({f"games/{n}.ogn": text for n, text in enumerate(texts)})
+    archive = zip_of({f"games/{n}.ogn": text for n, text in enumerate(texts)})
     for copies in (read("".join(texts)), read_records(archive)):
         for record, copy in zip(records, copies, strict=True):
             assert [getattr(copy, key) for key in kept] == [getattr(record, key) for key in kept]
@@ -141,7 +132,7 @@ def test_a_zip_may_hold_clutter():
         "a/.DS_Store": b"\0",
         "read me.txt": "hi",
     }
-    assert [record.moves for record in read_records(zipped(files))] == [["F"]]
+    assert [record.moves for record in read_records(zip_of(files))] == [["F"]]
 
 
 @pytest.mark.parametrize(
@@ -167,7 +158,7 @@ def test_a_zip_may_hold_clutter():
         pytest.param('{"a": ' + "[" * 100_000, "too large or deep", id="deep"),
         pytest.param(b"\x89PNG\r\n\0\0", "not text", id="image"),
         pytest.param(b"PK\x03\x04 and no more", "zip is damaged", id="cut zip"),
-        pytest.param(zipped({"x.ogn": "F F"}), "In 'x.ogn': Game 1", id="zip"),
+        pytest.param(zip_of({"x.ogn": "F F"}), "In 'x.ogn': Game 1", id="zip"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_place_and_the_cause(content, message):
@@ -179,7 +170,7 @@ GAME = random_game("abapa", 2, NORTH_FIRST)
 SOUND_FILES = {
     "ogn": (ANNOTATED + write_ogn(GAME)).encode(),
     "json": write_json_line(GAME).encode(),
-    "zip": zipped({"1.ogn": ANNOTATED}),
+    "zip": zip_of({"1.ogn": ANNOTATED}),
 }
 CLEAR_ERROR = re.compile(r"(In '.*': |In \".*\": )?(Line \d+|Game \d+|The file|The zip).*\.")
 
