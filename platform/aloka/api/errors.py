@@ -1,10 +1,11 @@
 """Every error is a JSON object whose `detail` is a sentence."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.core.exceptions import SuspiciousOperation
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
@@ -12,6 +13,7 @@ from ninja.errors import HttpError, ValidationError
 from aloka_tournaments.services.errors import RefusedError, TooOftenError
 
 M = TypeVar("M", bound=Model)
+View = Callable[[HttpRequest], HttpResponse]
 
 
 def find(rows: QuerySet[M], pk: int) -> M:
@@ -37,6 +39,19 @@ def install(api: NinjaAPI) -> None:
     @api.exception_handler(SuspiciousOperation)
     def unreadable(request: HttpRequest, error: Exception) -> HttpResponse:
         return answer(request, 400, f"The request cannot be read: {error}")
+
+
+def explain_wrong_methods(get_response: View) -> View:
+    """A middleware, since django-ninja gives this one answer without asking any handler."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code != 405 or not request.path.startswith("/api/"):
+            return response
+        detail = f"This route takes only {response['Allow']}."
+        return JsonResponse({"detail": detail}, status=405, headers={"Allow": response["Allow"]})
+
+    return middleware
 
 
 def _sentence(problem: dict[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """Tournaments and their matches."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import Annotated
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -20,6 +21,9 @@ from aloka_tournaments.services.errors import RefusedError
 
 router = Router(tags=["Tournaments"])
 
+# In some time zone a later moment has a year of five digits, which Python cannot hold.
+Deadline = Annotated[AwareDatetime, Field(lt=datetime(9999, 1, 1, tzinfo=UTC))]
+
 
 class TournamentIn(Schema):
     model_config = {"extra": "forbid"}
@@ -37,7 +41,7 @@ class TournamentIn(Schema):
     description: str = ""
     admission: str = Field("organiser", description="organiser, public or code")
     entries_per_person: int = 1
-    deadline: AwareDatetime | None = None
+    deadline: Deadline | None = None
     starts_at_deadline: bool = True
 
 

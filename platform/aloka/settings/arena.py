@@ -4,10 +4,13 @@ from django.core.exceptions import ImproperlyConfigured
 
 from aloka.settings import environment
 from aloka_sandbox.limits import Limits
-from aloka_tournaments.arena.limits import parse_time_control
+from aloka_tournaments.arena.limits import max_comment_chars, parse_time_control, trial_time_control
 
 try:
-    Limits.from_environment()  # A bad one should stop the start, not a game.
+    # A bad one should stop the start, not a game.
+    Limits.from_environment()
+    max_comment_chars()
+    trial_time_control()
 except ValueError as error:
     raise ImproperlyConfigured(str(error)) from error
 

@@ -41,6 +41,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "aloka.accounts.private.PrivateSiteMiddleware",
+    "aloka.api.errors.explain_wrong_methods",
 ]
 
 ROOT_URLCONF = "aloka.urls"

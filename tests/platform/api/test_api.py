@@ -102,6 +102,8 @@ def test_an_organiser_makes_and_starts_a_tournament(call, cast):
         ({"entrants": []}, "at least 2"),
         ({"games": 4}, "no field `games`"),
         ({"deadline": "2040-01-01T10:00"}, "timezone"),
+        ({"deadline": "9999-12-31T23:59:59Z"}, "`deadline`"),
+        ({"deadline": "9999-12-31T23:59:59-05:00"}, "`deadline`"),
     ],
 )
 def test_a_bad_tournament_gets_a_sentence(call, cast, changes, cause):
@@ -130,6 +132,13 @@ def test_a_bad_read_gets_a_sentence(call, path):
     status, answer = call("get", path)
 
     assert 400 <= status < 500 and isinstance(answer["detail"], str)
+
+
+def test_a_wrong_method_gets_a_sentence(client, db):
+    response = client.get("/api/v1/tournaments/1/start")
+
+    assert (response.status_code, response["Allow"]) == (405, "POST")
+    assert response.json() == {"detail": "This route takes only POST."}
 
 
 def test_games_are_records_in_pages(call, cast):

@@ -39,6 +39,8 @@ def test_a_port_in_use_is_named(tmp_path):
     [
         ({"ALOKA_LADDER": "sometimes"}, "ALOKA_LADDER must be on or off"),
         ({"ALOKA_LADDER_TIME": "soon"}, "ALOKA_LADDER_TIME"),
+        ({"ALOKA_TRIAL_TIME": "soon"}, "ALOKA_TRIAL_TIME"),
+        ({"ALOKA_MAX_COMMENT_CHARS": "few"}, "ALOKA_MAX_COMMENT_CHARS"),
         ({"ALOKA_MAX_MEMORY_MB": "lots"}, "ALOKA_MAX_MEMORY_MB"),
         ({"DATABASE_URL": "mysql://localhost/aloka"}, "DATABASE_URL"),
         ({"ALOKA_DATA": "/dev/null/aloka"}, "ALOKA_DATA"),

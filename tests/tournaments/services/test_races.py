@@ -1,14 +1,15 @@
 """Real threads on real connections, released together."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from threading import Barrier, Event
 
 import pytest
 from django.db import connection
 
 from aloka_sandbox.uploads import Upload
 from aloka_tournaments.models import Game, Match, Tally, Version
-from aloka_tournaments.services import jobs, rating, results, running, sweep, uploads
+from aloka_tournaments.services import bots, jobs, rating, results, running, sweep, uploads
 from aloka_tournaments.services.errors import RefusedError
 from tests.support.recomputation import assert_ratings_follow_from_games
 
@@ -59,6 +60,24 @@ def test_the_same_game_from_two_tournaments_at_once_is_rated_once(cast):
 
     assert Game.objects.count() == 6
     assert [(t.south_wins + t.north_wins, t.repeats) for t in Tally.objects.all()] == [(1, 2)] * 2
+
+
+def test_a_new_version_becomes_active_while_a_game_of_the_old_one_is_stored(cast, monkeypatch):
+    old, new = cast.version("mine"), cast.version("mine")
+    bots.activate(old)
+    store = finishing(cast, cast.tournament([old, cast.version()]).matches.get())
+    holds_the_scale, stir_scale = Event(), results.stir_scale
+
+    def stir_and_linger(*arguments, **options):
+        stir_scale(*arguments, **options)
+        holds_the_scale.set()
+        time.sleep(0.5)  # For the other thread to take what locks it can.
+
+    monkeypatch.setattr(results, "stir_scale", stir_and_linger)
+    together(store, lambda: holds_the_scale.wait(60) and bots.activate(new))
+
+    new.bot.refresh_from_db()
+    assert (new.bot.active_version, Game.objects.count()) == (new, 2)
 
 
 def test_of_many_workers_one_gets_the_job(cast):

@@ -3,6 +3,7 @@ import pytest
 from aloka_tournaments.models import Match, Rating, Scale, Version
 from aloka_tournaments.services import bots, challenges, house, jobs, rating, sweep
 from aloka_tournaments.services.errors import RefusedError, TooOftenError
+from aloka_tournaments.services.revisions import stir_scale
 from tests.support.recomputation import assert_ratings_follow_from_games
 
 
@@ -146,6 +147,14 @@ class TestLadder:
             cast.play(moves=["A", "a"])
 
         assert Match.objects.count() < 20
+
+    def test_it_does_not_go_on_offering_matches_that_faults_stop(self, cast):
+        cast.version(), cast.version()
+        for _ in range(10):
+            stir_scale("awale")  # As any other result does.
+            Match.objects.filter(pk__in=[m.pk for m in self.turn()]).update(state="stalled")
+
+        assert Match.objects.count() == 3  # The budget of 6 games.
 
     def test_it_can_be_turned_off(self, cast, settings):
         settings.ALOKA_LADDER = False

@@ -62,8 +62,10 @@ def activate(version: Version, *, as_of_upload: bool = False) -> None:
     if bot.is_deleted:
         return
     entries.keep_past_deadline(bot, version.created_at if as_of_upload else timezone.now())
-    Bot.objects.filter(pk=bot.pk).update(active_version=version)
+    # The scale first. Changing a unique column locks the bot against new games that refer to it,
+    # and whoever stores those holds the scale.
     stir_scale(bot.ruleset)
+    Bot.objects.filter(pk=bot.pk).update(active_version=version)
     transaction.on_commit(lambda: entries.announce_entries(bot))
 
 

@@ -35,7 +35,9 @@ def choose(
         else Rung(pk, games=version.ladder_games)
         for pk, version in versions.items()
     ]
-    pending = _matches(ruleset).filter(state__in=Match.IN_FLIGHT).values_list("first", "second")
+    # Stalled matches count too, or a version that only meets faults would be chosen for ever.
+    begun = _matches(ruleset).filter(state__in=(*Match.IN_FLIGHT, Match.State.STALLED))
+    pending = begun.values_list("first", "second")
     pairings = choose_pairings(
         rungs,
         _PAIRS_AHEAD_FOR_EACH_CORE * workers.capacity().slots,

@@ -1,7 +1,7 @@
 """A tournament's entries, under names that tell them apart."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
@@ -17,7 +17,8 @@ class Entrant:
     owner: str
     version_id: int | None
     version_number: int | None
-    elo: float | None
+    elo: float | None = field(compare=False)
+    """It moves with every refit, and must not make a box that does not show it a new one."""
     status: str
     seed: int | None
     name: str
@@ -43,10 +44,10 @@ class Entrant:
 def load_entrants(tournament: Tournament) -> list[Entrant]:
     """In the order of entry. Before the freeze, an entry shows its bot's active version."""
 
-    def of_version(field: str) -> Coalesce | str:
+    def of_version(column: str) -> Coalesce | str:
         if tournament.frozen_at:
-            return f"version__{field}"
-        return Coalesce(f"version__{field}", f"bot__active_version__{field}")
+            return f"version__{column}"
+        return Coalesce(f"version__{column}", f"bot__active_version__{column}")
 
     rows = tournament.entries.order_by("pk").values_list(
         "pk",
