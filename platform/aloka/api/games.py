@@ -47,12 +47,12 @@ def list_games(request: HttpRequest, query: Query[GameFilter]) -> HttpResponse:
     games, count = _select(query)
     listed = _with_names(games).filter(pk__gt=query.after)
     # Validating thousands of moves against the schema would take longer than all the rest.
-    return JsonResponse(page_of(listed, query, _describe, count))
+    return JsonResponse(page_of(listed, query, Game.published, count))
 
 
 @router.get("games/{int:id}", response=GameOut)
 def get_game(request: HttpRequest, id: int) -> object:
-    return _describe(find(_with_names(Game.objects.all()), id))
+    return find(_with_names(Game.objects.all()), id).published()
 
 
 def _select(query: GameFilter) -> tuple[QuerySet[Game], int]:
@@ -80,13 +80,3 @@ def _select(query: GameFilter) -> tuple[QuerySet[Game], int]:
 
 def _with_names(games: QuerySet[Game]) -> QuerySet[Game]:
     return games.select_related("south_bot", "north_bot")
-
-
-def _describe(game: Game) -> dict[str, object]:
-    return {
-        "id": game.pk,
-        "match": game.match_id,
-        "south_version": game.south_id,
-        "north_version": game.north_id,
-        **game.record().to_dict(),
-    }

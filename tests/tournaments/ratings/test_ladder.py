@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from aloka_tournaments.ratings.ladder import (
     DEFAULT_BUDGET,
     RESTING_MARGIN,
-    Encounter,
     Rung,
     choose_pairings,
 )
@@ -70,11 +69,11 @@ def test_a_version_stops_asking_at_its_budget():
 @pytest.mark.parametrize(
     ("encounters", "dropped"),
     [
-        ([Encounter(1, 2, 4, 2)], False),
-        ([Encounter(1, 2, 6, 4)], True),
-        ([Encounter(1, 2, 3, 2), Encounter(2, 1, 3, 2)], True),
-        ([Encounter(1, 2, 100, 10)], False),
-        ([Encounter(1, 99, 100, 98)], False),
+        ([(1, 2, 4, 2)], False),
+        ([(1, 2, 6, 4)], True),
+        ([(1, 2, 3, 2), (2, 1, 3, 2)], True),
+        ([(1, 2, 100, 10)], False),
+        ([(1, 99, 100, 98)], False),
     ],
 )
 def test_a_pairing_that_mostly_repeats_its_games_is_dropped(encounters, dropped):

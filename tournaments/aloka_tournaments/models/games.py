@@ -1,4 +1,5 @@
 import zlib
+from typing import Any
 
 from django.db import models
 
@@ -61,6 +62,16 @@ class Game(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/games/{self.pk}/"
+
+    def published(self) -> dict[str, Any]:
+        """The record with its ids, as the API and the exports give it."""
+        return {
+            "id": self.pk,
+            "match": self.match_id,
+            "south_version": self.south_id,
+            "north_version": self.north_id,
+            **self.record().to_dict(),
+        }
 
     def record(self) -> GameRecord:
         """Reads `south_bot` and `north_bot`: select them with the game."""

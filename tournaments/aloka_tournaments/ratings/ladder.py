@@ -42,15 +42,6 @@ class Rung(NamedTuple):
     games: int = 0
 
 
-class Encounter(NamedTuple):
-    """Games played between two versions, and how many of those repeated an earlier one."""
-
-    first: int
-    second: int
-    games: int
-    repeats: int = 0
-
-
 def choose_pairings(
     rungs: Sequence[Rung],
     count: int,
@@ -63,7 +54,8 @@ def choose_pairings(
 ) -> list[tuple[int, int]]:
     """Up to `count` pairings of versions, the most informative first; none when the ladder rests.
 
-    `encounters` may name two versions in either order and in several rows, which are added up.
+    `encounters` are rows of two versions, their games, and how many of those were repeats. The same
+    two may come in either order and in several rows, which are added up.
     `pending` pairings are being played, and are counted on like those chosen here.
     """
     if len(rungs) < 2:

@@ -55,9 +55,9 @@ def games(request: HttpRequest, pk: int, suffix: str) -> StreamingHttpResponse:
     if suffix == "csv":
         content = csv_stream(_GAME_COLUMNS, map(_flat_record, _games(tournament)))
     elif suffix == "json":
-        content = json_stream(map(_record, _games(tournament)))
+        content = json_stream(map(Game.published, _games(tournament)))
     else:
-        content = (write_json_line(_record(game)) for game in _games(tournament))
+        content = (write_json_line(game.published()) for game in _games(tournament))
     return _download(content, tournament, "games", suffix)
 
 
@@ -129,18 +129,8 @@ def _games(tournament: Tournament, after: int = 0) -> Iterator[Game]:
         after = batch[-1].pk
 
 
-def _record(game: Game) -> dict[str, Any]:
-    return {
-        "id": game.pk,
-        "match": game.match_id,
-        "south_version": game.south_id,
-        "north_version": game.north_id,
-        **game.record().to_dict(),
-    }
-
-
 def _flat_record(game: Game) -> dict[str, Any]:
-    return _record(game) | {
+    return game.published() | {
         "section": game.match.section,
         "round": game.match.round,
         "number": game.number,

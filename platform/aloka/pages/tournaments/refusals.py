@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest
 
+from aloka.pages.bots.refusals import add_refusal
 from aloka_tournaments.services.errors import RefusedError
 
 
@@ -25,4 +26,4 @@ def marking_refusal(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except RefusedError as refusal:
-        form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
+        add_refusal(form, refusal)
