@@ -13,7 +13,7 @@ from rich.table import Column, Table
 from aloka.cli.terminal import plain_console, printable
 from aloka_tournaments.arena.jobs import LocalMatch
 from aloka_tournaments.arena.tally import Tally
-from aloka_tournaments.ratings.comparison import LLR_BOUND, Comparison, Sprt, compare
+from aloka_tournaments.ratings.comparison import LLR_BOUND, Comparison, Sprt, compare_for_readers
 
 _REDRAW_SECONDS = 0.2
 _LOG_LINE_SECONDS = 10
@@ -67,8 +67,13 @@ class Report:
         return {
             "points": self.tally.points,
             "seed": self.match.settings.seed,
-            "elo": gap
-            and {"gap": gap.elo, "low": gap.low, "high": gap.high, "superiority": gap.superiority},
+            "elo": {
+                "gap": gap.elo,
+                "low": gap.low,
+                "high": gap.high,
+                "superiority": gap.superiority,
+                "rough": gap.uniform,
+            },
             "sprt": self.test
             and {"llr": self.test.llr(counts), "verdict": self.test.verdict(counts)},
         }
@@ -87,13 +92,12 @@ class Report:
     def _names(self) -> tuple[str, str]:
         return printable(self.match.first.name), printable(self.match.second.name)
 
-    def _gap(self) -> Comparison | None:
-        gap = compare(self.tally.distinct.counts)
-        return None if gap.uniform else gap
+    def _gap(self) -> Comparison:
+        return compare_for_readers(self.tally.distinct.counts)
 
     def _standing(self) -> str:
         parts = ["{:g} to {:g}".format(*self.tally.points)]
-        if gap := self._gap():
+        if not (gap := self._gap()).uniform:
             parts.append(f"Elo {gap.elo:+.0f} ± {gap.margin:.0f}")
         if self.test:
             parts.append(f"LLR {self.test.llr(self.tally.distinct.counts):+.2f}")
@@ -130,18 +134,13 @@ class Report:
 
     def _conclusions(self) -> Iterator[str]:
         first, counts = self._names[0], self.tally.distinct.counts
-        if gap := self._gap():
-            yield (
-                f"Elo gap: {gap.elo:+.0f} for {first} "
-                f"(95% interval {gap.low:+.0f} to {gap.high:+.0f})."
-            )
-            yield f"Likelihood of superiority: {gap.superiority:.1%}."
-        else:
+        gap = self._gap()
+        interval = f"95% interval {gap.low:+.0f} to {gap.high:+.0f}"
+        yield f"Elo gap: {gap.elo:+.0f} for {first} ({interval})."
+        yield f"Likelihood of superiority: {gap.superiority:.1%}."
+        if gap.uniform:
             points = counts.index(max(counts)) / 2
-            yield (
-                "Elo gap and likelihood of superiority: no estimate, since every pair ended "
-                f"{points:g}–{2 - points:g}."
-            )
+            yield f"These figures are rough, since every pair ended {points:g}–{2 - points:g}."
         if repeats := self.tally.distinct.repeats:
             yield f"Repeated games, which these figures count once: {repeats:,}."
         if test := self.test:

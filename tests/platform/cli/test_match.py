@@ -84,7 +84,7 @@ def test_a_forfeit_is_a_result_and_its_words_stay_text(author):
     text = author.run("match", bot, "house:random", "--games", 2)
     assert r"[bold]x\x1b forfeited 2 games (crash)" in text
     assert r"\x1b[2J[red]oh[/red]" in text
-    assert "every pair ended 0–2" in text
+    assert "Elo gap: -191" in text and "rough, since every pair ended 0–2" in text
     assert "\x1b" not in text
 
 

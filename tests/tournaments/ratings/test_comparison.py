@@ -7,7 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from aloka_tournaments.ratings.comparison import LLR_BOUND, PairCounter, Sprt, compare
+from aloka_tournaments.ratings.comparison import (
+    LLR_BOUND,
+    PairCounter,
+    Sprt,
+    compare,
+    compare_for_readers,
+)
 from tests.support.parts import reference_file
 
 counts = st.lists(st.sampled_from([0, 0, 1, 2, 30, 50_000]), min_size=5, max_size=5)
@@ -137,3 +143,12 @@ def test_games_are_remembered_in_the_store_that_is_given():
     seen = set()
     PairCounter(seen).add(("Ab", 1), ("Ac", 0))
     assert seen == {(0, "Ab"), (1, "Ac")}
+
+
+def test_a_sweep_is_rough_and_grows_surer_with_its_length():
+    short, long = (compare_for_readers([0, 0, 0, 0, pairs]) for pairs in (1, 20))
+
+    assert short.uniform and long.uniform
+    assert short.low < 0 < long.low
+    assert 0.5 < short.superiority < 0.9 < long.superiority
+    assert compare_for_readers([1, 0, 2, 0, 3]) == compare([1, 0, 2, 0, 3])

@@ -136,6 +136,19 @@ def test_the_deadline_waits_for_a_build_that_was_uploaded_in_time(cast):
     assert building in field_after_sweep(tournament)
 
 
+def test_an_upload_in_time_counts_even_if_a_late_one_is_built_first(cast):
+    tournament = open_event(cast)
+    entries.enter(tournament, cast.version(owner=cast.other).bot)
+    entries.enter(tournament, cast.version("mine").bot)
+    in_time = cast.version("mine", status="building", state="running")
+    pass_deadline(tournament)
+    late = cast.version("mine")
+
+    Version.objects.filter(pk=in_time.pk).update(status="ready", state="done")
+    entries.admit_overtaken(in_time, late)
+    assert in_time in field_after_sweep(tournament)
+
+
 def test_an_event_that_cannot_start_stays_open_and_a_new_deadline_thaws_it(cast):
     tournament = open_event(cast)
     entries.enter(tournament, cast.version("mine").bot)

@@ -63,7 +63,7 @@ class Comparison(NamedTuple):
     """The first version's lead in Elo, its 95% interval, and the chance that it is the stronger.
 
     When `uniform`, every pair ended alike (or none was played): there is no spread to measure,
-    and the interval and the chance mean nothing.
+    and `compare`'s interval and chance mean nothing.
     """
 
     elo: float
@@ -77,7 +77,7 @@ class Comparison(NamedTuple):
         return (self.high - self.low) / 2
 
 
-def compare(counts: Sequence[int]) -> Comparison:
+def compare(counts: Sequence[float]) -> Comparison:
     outcomes = _outcomes(counts)
     total = sum(weight for _, weight in outcomes)
     mean = sum(score * weight for score, weight in outcomes) / total
@@ -88,6 +88,17 @@ def compare(counts: Sequence[int]) -> Comparison:
     )
     superiority = NormalDist().cdf((mean - 0.5) / error)
     return Comparison(elo, low, high, superiority, uniform=sum(map(bool, counts)) < 2)
+
+
+def compare_for_readers(counts: Sequence[int]) -> Comparison:
+    """As `compare`, but a uniform match gets rough figures that mean something.
+
+    Half a lost pair and half a won pair give it a spread. Otherwise one won pair would be proof.
+    """
+    found = compare(counts)
+    if not found.uniform:
+        return found
+    return compare([counts[0] + 0.5, *counts[1:-1], counts[-1] + 0.5])._replace(uniform=True)
 
 
 @dataclass(frozen=True)
@@ -130,7 +141,7 @@ class Sprt:
         return "H1" if llr > 0 else "H0"
 
 
-def _outcomes(counts: Sequence[int]) -> list[tuple[float, float]]:
+def _outcomes(counts: Sequence[float]) -> list[tuple[float, float]]:
     """Each outcome's score, from 0 to 1, with its weight."""
     return [(index / (len(counts) - 1), count or _UNSEEN) for index, count in enumerate(counts)]
 

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -108,6 +109,19 @@ def keep_past_deadline(bot: Bot, moment: datetime) -> None:
         tournament__deadline__lte=moment,
     ):
         _settle(entry, bot)
+
+
+def admit_overtaken(version: Version, active: Version) -> None:
+    """For a build that ends after a newer one's: enter it where only the newer came too late."""
+    Entry.objects.filter(
+        Q(version=None) | Q(version__number__lt=version.number),
+        bot=version.bot_id,
+        follows_bot=True,
+        tournament__status=Tournament.Status.OPEN,
+        tournament__frozen_at=None,
+        tournament__deadline__gt=version.created_at,
+        tournament__deadline__lte=active.created_at,
+    ).update(version=version, status=Entry.Status.ENTERED)
 
 
 def announce_entries(bot: Bot) -> None:

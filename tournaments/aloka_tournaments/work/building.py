@@ -7,7 +7,7 @@ from django.db import transaction
 from aloka_sandbox.building import LanguageOffError
 from aloka_sandbox.errors import BuildError, SandboxFaultError
 from aloka_tournaments.models import Version
-from aloka_tournaments.services import bots, jobs, sources, stopping
+from aloka_tournaments.services import bots, entries, jobs, sources, stopping
 from aloka_tournaments.services.stored_text import storable
 from aloka_tournaments.work.contestants import own_arena
 
@@ -27,7 +27,9 @@ def build(version_id: str, ticket: str) -> None:
             bot = bots.lock_bot(version.bot_id)
             claim.settle(Version.State.DONE, status=status, log=storable(log), dialect=dialect)
             # Two uploads may finish in either order.
-            if passed and not (bot.active_version and bot.active_version.number > version.number):
+            if passed and bot.active_version and bot.active_version.number > version.number:
+                entries.admit_overtaken(version, bot.active_version)
+            elif passed:
                 bots.activate(version, as_of_upload=True)
         logger.info("Built", extra={"version": version.pk, "status": status.value})
 

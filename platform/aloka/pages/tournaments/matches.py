@@ -16,7 +16,7 @@ from aloka.pages.tournaments.selection import Selection, block
 from aloka.pages.tournaments.snapshots import snapshot
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.models import Match
-from aloka_tournaments.ratings.comparison import PairCounter, compare
+from aloka_tournaments.ratings.comparison import PairCounter, compare_for_readers
 
 GAMES_ON_A_PAGE = 100
 
@@ -122,7 +122,7 @@ def _comparison(match: Match, games: list[GameRow]) -> dict[str, Any]:
             (as_south.moves, as_south.points_of(match.first_id)),
             (as_north.moves, as_north.points_of(match.first_id)),
         )
-    comparison = compare(counter.counts)
+    comparison = compare_for_readers(counter.counts)
     reach = 1.15 * max(abs(comparison.low), abs(comparison.high), 50)
     return {
         "comparison": comparison,

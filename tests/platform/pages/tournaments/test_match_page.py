@@ -33,13 +33,14 @@ def test_a_match_gives_its_games_and_the_elo_gap(cast, client):
     assert [row.texts("td")[1].split()[0] for row in rows] == [*"AAAAA", "Draw", "B", "A"]
 
 
-def test_repeated_games_measure_nothing(cast, client):
+def test_repeated_games_count_once(cast, client):
     match = challenged(cast, 6)
     cast.play(moves=["A"])
 
     comparison = read(client, match).one("#comparison")
 
-    assert comparison.texts("dt") == ["Games won, drawn and lost"]
+    assert comparison.texts("dd")[:2] == ["6–0–0", "+191"]
+    assert "rough" in comparison.text
     assert "4 games repeat earlier ones" in comparison.text
 
 
