@@ -2,6 +2,7 @@
 
 import gzip
 import unicodedata
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -10,7 +11,7 @@ from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
 from aloka import access
-from aloka.pages.tournaments import tables
+from aloka.pages.tournaments import tables, visitors_page
 from aloka.pages.tournaments.board import LAG_SECONDS, board_snapshot
 from aloka.pages.tournaments.boxes import box_of, match_rows
 from aloka.pages.tournaments.entrants import by_seed, load_entrants
@@ -26,11 +27,14 @@ MATCHES_ON_A_PAGE = 96
 @require_safe
 def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Tournament, pk=pk)
-    context = panel_context(request, found) | {
-        "board": _board(request, found, projector=False),
-        "ogn_parts": ogn_parts(found),
-    }
-    return render(request, "tournaments/tournament.html", context)
+    board = _board(request, found, projector=False)
+
+    def context() -> dict[str, Any]:
+        return panel_context(request, found) | {"ogn_parts": ogn_parts(found)}
+
+    if visitors_page.is_shared(request, found):
+        return visitors_page.shared_page(request, found, board, context)
+    return render(request, visitors_page.TEMPLATE, context() | {"board": board})
 
 
 @require_safe

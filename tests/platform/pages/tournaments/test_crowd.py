@@ -4,8 +4,11 @@ import pytest
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import request_finished, request_started
 from django.db import close_old_connections
+from django.test import Client
 
 from aloka.pages.tournaments import crowd, snapshots
+from tests.support.event_pages import parse
+from tests.support.people import client_of
 
 
 @pytest.fixture
@@ -71,3 +74,18 @@ def test_a_missing_tournament_and_a_private_site_are_left_to_django(cast, poll, 
 
     settings.ALOKA_PRIVATE = True
     assert poll(pk, 0)[0] == 302
+
+
+def test_visitors_share_a_running_page_but_not_their_tokens_or_theme(cast):
+    address = cast.tournament().get_absolute_url()
+    first, second = (Client(enforce_csrf_checks=True) for _ in range(2))
+    assert first.get(address).templates
+    page = second.get(address)
+    assert not page.templates and "Matches: 0 of 6" in page.text
+
+    token = parse(page).one("body").attributes["hx-headers"].split('"')[3]
+    switch = {"language": "en", "csrfmiddlewaretoken": token}
+    assert [each.post("/language/", switch).status_code for each in (first, second)] == [403, 302]
+    second.cookies["theme"] = "dark"
+    assert 'data-theme="dark"' in second.get(address).text
+    assert "Log out" in client_of(cast.owner).get(address).text
