@@ -1,6 +1,6 @@
 """The conversation with a confined bot, and the clocks and limits that hold during it.
 
-No thread watches a bot. It is inspected by whoever waits for its answer, every 10 ms, and it is
+No thread watches a bot. It is inspected by whoever waits for its answer, every 25 ms, and it is
 stopped while its rival takes long, so it never runs for long unseen.
 """
 
@@ -21,7 +21,8 @@ from aloka_sandbox.sandboxes.log import Log
 
 _INSTANT_MS = 1
 """A quicker answer leaves the rival running: stopping it would cost more than the move."""
-_INSPECTION_MS = 10
+_INSPECTION_MS = 25
+"""Each inspection is taken from the bots' core. It reads peak memory, so it misses none."""
 _READING_SECONDS = 0.005
 _PARTING_SECONDS = 0.05
 
@@ -161,7 +162,7 @@ class ConfinedProcess:
                     raise self._exit_verdict()
 
                 wait_ms = _INSTANT_MS
-                if moment - began >= _INSTANT_MS / 1000:
+                if self._thinks_long or moment - began >= _INSTANT_MS / 1000:
                     if self.rival:
                         self.rival.pause()
                     wait_ms = min(_INSPECTION_MS, math.floor(limit_ms - used_ms) + 1)

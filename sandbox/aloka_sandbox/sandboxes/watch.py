@@ -14,8 +14,8 @@ _PIDFD_SEND_SIGNAL = 424
 _PIDFD_OPEN = 434
 _syscall = ctypes.CDLL(None, use_errno=True).syscall
 
-_HELD_KB = re.compile(rb"^Vm(?:HWM|PTE|Swap):\s*(\d+)", re.MULTILINE)
-_THREADS = re.compile(rb"^Threads:\s*(\d+)", re.MULTILINE)
+_HELD_KB = re.compile(rb"\nVm(?:HWM|PTE|Swap):\s*(\d+)")
+_THREADS = re.compile(rb"\nThreads:\s*(\d+)")
 
 
 class Usage(NamedTuple):
