@@ -16,12 +16,20 @@ def max_local_games() -> int:
     return read_limit("local_games", 100_000)
 
 
+def max_move_seconds() -> int:
+    return read_limit("move_seconds", 60)
+
+
+def max_bank_minutes() -> int:
+    return read_limit("bank_minutes", 30)
+
+
 def parse_time_control(text: str) -> TimeControl:
     """Raises `ValueError` for text that is no time control, or one past the limits."""
     return TimeControl.parse(
         text,
-        max_move_seconds=read_limit("move_seconds", 60),
-        max_bank_minutes=read_limit("bank_minutes", 30),
+        max_move_seconds=max_move_seconds(),
+        max_bank_minutes=max_bank_minutes(),
     )
 
 

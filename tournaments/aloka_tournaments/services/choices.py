@@ -4,8 +4,12 @@ from django.utils.translation import gettext as _
 
 from aloka_engines.dialects import DIALECTS, dialects_for
 from aloka_engines.rulesets import RULESETS
-from aloka_sandbox.limits import read_limit
-from aloka_tournaments.arena.limits import parse_time_control, stored_time_control
+from aloka_tournaments.arena.limits import (
+    max_bank_minutes,
+    max_move_seconds,
+    parse_time_control,
+    stored_time_control,
+)
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.services.errors import RefusedError
 from aloka_tournaments.services.stored_text import storable
@@ -63,8 +67,8 @@ def clean_time_control(text: str) -> str:
             "minutes."
         )
         limits = {
-            "seconds": read_limit("move_seconds", 60),
-            "minutes": read_limit("bank_minutes", 30),
+            "seconds": max_move_seconds(),
+            "minutes": max_bank_minutes(),
         }
         raise RefusedError(message % limits, "time_control") from None
 

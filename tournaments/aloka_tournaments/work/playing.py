@@ -18,7 +18,6 @@ logger = logging.getLogger(__name__)
 _SLICE_SECONDS = 2.0
 _MOST_GAMES_IN_A_SLICE = 200
 _LOOK_UP_SECONDS = 0.3
-_FAIR_ENDINGS = ("rules", "resign")
 
 
 def play(match_id: str, ticket: str) -> None:
@@ -63,7 +62,7 @@ class _Slice:
         pairs = own_arena().play(first, second, settings, numbers, on_move=self._on_move)
         with closing(pairs):
             for pair in pairs:
-                if stopping.requested() and any(g.record.reason not in _FAIR_ENDINGS for g in pair):
+                if stopping.requested() and any(game.forfeiter for game in pair):
                     raise jobs.StoppingError  # What stops this worker may have hit the bot too.
                 self._games += pair
                 is_full = len(self._games) >= _MOST_GAMES_IN_A_SLICE
