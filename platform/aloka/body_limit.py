@@ -1,8 +1,9 @@
-"""Refuses a request that is far past the upload limit, without reading it."""
+"""A request is read to its end, unless it is far past the upload limit: that is refused unread."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
 from django.utils.translation import gettext as _
 
 from aloka_sandbox.limits import MB, Limits
@@ -20,10 +21,19 @@ def refuse_huge_bodies(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH") or ""
         if not str(length).isdecimal() or int(length) <= _TOLERANCE * limit_mb * MB:
-            return get_response(request)
+            response = get_response(request)
+            _discard_unread(request)
+            return response
         detail = _("An upload may be at most %(limit)d MB.") % {"limit": limit_mb}
         if request.path.startswith("/api/"):
             return JsonResponse({"detail": detail}, status=413)
         return HttpResponse(detail, status=413, content_type="text/plain; charset=utf-8")
 
     return middleware
+
+
+def _discard_unread(request: HttpRequest) -> None:
+    """Or the server would close the connection unannounced, under the client's next request."""
+    with suppress(UnreadablePostError):
+        while request.read(MB):
+            pass

@@ -1,7 +1,10 @@
+import http.client
 import json
 import re
 import signal
 import socket
+import time
+from contextlib import closing
 
 import psutil
 import pytest
@@ -48,6 +51,20 @@ def test_a_port_in_use_is_named(tmp_path):
 )
 def test_a_bad_setting_is_named(tmp_path, settings, cause):
     assert_refused(Site(tmp_path, **settings).run("scheduler", check=False), cause)
+
+
+def test_a_connection_outlasts_an_upload_that_is_refused_unread(site):
+    def slowly():
+        for _ in range(3):
+            yield b"#" * 100_000
+            time.sleep(0.2)
+
+    with closing(http.client.HTTPConnection("127.0.0.1", site.port, timeout=60)) as connection:
+        connection.request("POST", "/api/v1/versions", slowly(), {"Content-Length": "300000"})
+        refusal = connection.getresponse()
+        assert refusal.status == 401 and refusal.read() and not refusal.will_close
+        connection.request("GET", "/healthz")
+        assert connection.getresponse().status == 200
 
 
 def test_a_database_that_does_not_answer_is_named(tmp_path):
