@@ -145,8 +145,18 @@ def name_of(process):
 
 
 def has_bots(worker):
-    """A single child may be a build."""
-    return len(worker.children()) >= 2
+    """A single sandbox may be a build."""
+    return list(map(name_of, worker.children())).count("bwrap") >= 2
+
+
+def sandboxes_under(folder):
+    """The ids of those that show their program something in `folder`."""
+    return [
+        process.pid
+        for process in psutil.process_iter(["name", "cmdline"])
+        if process.info["name"] == "bwrap"
+        and str(folder) in " ".join(process.info["cmdline"] or ())
+    ]
 
 
 def family(*processes):

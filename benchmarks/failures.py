@@ -20,6 +20,7 @@ from benchmarks.failure_site import (
     family,
     has_bots,
     name_of,
+    sandboxes_under,
     signal_all,
 )
 from tests.support.servers import Postgres, Redis, wait_for
@@ -216,6 +217,8 @@ def run(stack, games, seed):
             return False
 
     print(f"  {stored} games in {len(site.tournaments)} tournaments, and {faults} faults")
+    time.sleep(1)
+    checks["no sandbox is left"] = sandboxes_under(folder)
     checks[f"at least {games} games"] = [stored] * (stored < games)
     checks[f"playing again within {TARGET_SECONDS} s"] = [longest] * (longest > TARGET_SECONDS)
     for check, problems in checks.items():

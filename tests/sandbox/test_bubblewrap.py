@@ -17,7 +17,7 @@ from aloka_sandbox.sandboxes.bubblewrap import jail
 from aloka_sandbox.sandboxes.bubblewrap.cures import explain
 from aloka_sandbox.sandboxes.bubblewrap.sandbox import BubblewrapSandbox
 from tests.support.parts import need
-from tests.support.probes import Probe, tell
+from tests.support.probes import Probe, processes_named, soon, tell
 
 
 @pytest.fixture
@@ -108,6 +108,35 @@ def test_old_kernels_and_bubblewraps_hold_the_limits_by_inspection(probe, monkey
         with pytest.raises(ProgramError, match=limit):  # noqa: PT012
             bot.ask(lines, 5000)
             bot.ask(b"sleep 50\n", 5000)
+
+
+KILLED_WHILE_LAUNCHING = """
+import os, signal, sys, time
+from pathlib import Path
+from aloka_sandbox.interface import Command
+from aloka_sandbox.limits import Limits
+from aloka_sandbox.sandboxes.bubblewrap.jail import Jail
+from aloka_sandbox.sandboxes.bubblewrap.sandbox import BubblewrapSandbox
+
+def die(*arguments):
+    time.sleep(float(sys.argv[2]))
+    os.kill(os.getpid(), signal.SIGKILL)
+
+Jail._await = die
+BubblewrapSandbox().start(Command(("./probe", sys.argv[3]), Path(sys.argv[1])), Limits())
+"""
+
+
+@pytest.mark.parametrize("seconds", [0, 0.001, 0.3])
+def test_a_worker_killed_while_it_starts_a_sandbox_leaves_nothing(probe, seconds):
+    name = secrets.token_hex(8)
+    arguments = [str(probe.folder), str(seconds), name]
+    assert subprocess.call([sys.executable, "-c", KILLED_WHILE_LAUNCHING, *arguments]) == -9
+    soon(lambda: not processes_named(name), seconds=10)
+    left = processes_named(name)
+    for pid in left:
+        os.kill(pid, 9)
+    assert left == []
 
 
 def test_a_bot_killed_for_the_hosts_want_of_memory_is_a_fault(probe, monkeypatch):

@@ -28,6 +28,7 @@ from aloka_sandbox.interface import SCRATCH_FOLDER, Command
 from aloka_sandbox.sandboxes import verdicts
 from aloka_sandbox.sandboxes.bubblewrap.cgroups import MemoryCgroup, given_cgroup
 from aloka_sandbox.sandboxes.bubblewrap.cures import CANNOT_LEAVE_ROOT, explain
+from aloka_sandbox.sandboxes.bubblewrap.launch_group import launch_group
 from aloka_sandbox.sandboxes.confined import Ending
 from aloka_sandbox.sandboxes.pipes import PATIENCE_SECONDS, open_pipe, read_complaint, read_until
 from aloka_sandbox.sandboxes.policy import INODE_BYTES, NOBODY, Policy, environment_of
@@ -67,7 +68,8 @@ class Jail:
         self._cgroup: MemoryCgroup | None = None
         self._memory_kills = host_memory_kills()
         try:
-            self._launch(bwrap, view, command)
+            with launch_group() as self._group:
+                self._launch(bwrap, view, command)
         except BaseException:
             self.kill()
             self.release()
@@ -115,7 +117,7 @@ class Jail:
             self._first.signal(signal.SIGKILL)
             self._first.wait(PATIENCE_SECONDS)
         elif self._bwrap and self._bwrap.returncode is None:
-            os.killpg(self._bwrap.pid, signal.SIGKILL)
+            os.killpg(self._group, signal.SIGKILL)
         if self._bwrap:
             self._bwrap.wait()
 
@@ -151,7 +153,7 @@ class Jail:
                 env={},
                 cwd="/",
                 # Ctrl-C is for the worker. A bot that it killed would seem to have crashed.
-                start_new_session=True,
+                process_group=self._group,
             )
         for descriptor in (self.stdin, self.stdout, self.stderr):
             os.set_blocking(descriptor, False)
