@@ -3,7 +3,9 @@
 A test that takes `page` or `new_page` fails if any of its pages logs an error.
 """
 
+import shlex
 import shutil
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -16,17 +18,34 @@ DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 60_000
 
+# Chromium fails the requests in flight whenever an address of the machine comes or goes, as happens
+# while other tests start containers. Without netlink it hears of none, and takes itself for online.
+_WITHOUT_NETLINK = """
+import errno, os, socket, sys
+import pyseccomp as seccomp
+rules = seccomp.SyscallFilter(seccomp.ALLOW)
+is_netlink = seccomp.Arg(0, seccomp.EQ, socket.AF_NETLINK)
+is_routing = seccomp.Arg(2, seccomp.EQ, socket.NETLINK_ROUTE)
+rules.add_rule(seccomp.ERRNO(errno.EAFNOSUPPORT), "socket", is_netlink, is_routing)
+rules.load()
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(tmp_path_factory):
     # Not for the session: Playwright keeps an event loop running, which other tests would meet.
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     need(program, "chromium is not installed")
+    launcher = tmp_path_factory.mktemp("browser") / "chromium"
+    command = shlex.join([sys.executable, "-c", _WITHOUT_NETLINK, program])
+    launcher.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+    launcher.chmod(0o755)
     expect.set_options(timeout=PATIENCE_MS)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Django takes that loop for a sign that the database is used from async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        chromium = playwright.chromium.launch(executable_path=program)
+        chromium = playwright.chromium.launch(executable_path=launcher)
         yield chromium
         chromium.close()
 
