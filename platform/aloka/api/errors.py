@@ -7,6 +7,8 @@ from django.core.exceptions import SuspiciousOperation
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
@@ -15,11 +17,34 @@ from aloka_tournaments.services.errors import RefusedError, TooOftenError
 M = TypeVar("M", bound=Model)
 View = Callable[[HttpRequest], HttpResponse]
 
+_ABSENCES = {
+    "bot": gettext_lazy("There is no bot %(id)d."),
+    "version": gettext_lazy("There is no version %(id)d."),
+    "tournament": gettext_lazy("There is no tournament %(id)d."),
+    "match": gettext_lazy("There is no match %(id)d."),
+    "game": gettext_lazy("There is no game %(id)d."),
+}
+# By the start of pydantic's name for the problem. The first that fits is taken.
+_PROBLEMS = {
+    ("missing",): gettext_lazy("`%(name)s` is missing."),
+    ("extra_forbidden", "unexpected_keyword"): gettext_lazy("There is no field `%(name)s`."),
+    ("int_",): gettext_lazy("`%(name)s` must be a whole number."),
+    ("bool_",): gettext_lazy("`%(name)s` must be true or false."),
+    ("string_type", "string_unicode"): gettext_lazy("`%(name)s` must be text."),
+    ("list_type",): gettext_lazy("`%(name)s` must be a list."),
+    ("dict_type", "model_"): gettext_lazy("`%(name)s` must be a JSON object."),
+    ("datetime_", "timezone_aware"): gettext_lazy(
+        "`%(name)s` must be a date and time with a timezone, such as 2030-01-31T18:00:00Z."
+    ),
+    ("greater_than_equal",): gettext_lazy("`%(name)s` must be at least %(ge)s."),
+    ("less_than",): gettext_lazy("`%(name)s` is too large."),
+}
+
 
 def find(rows: QuerySet[M], pk: int) -> M:
     found = rows.filter(pk=pk).first()
     if found is None:
-        raise HttpError(404, f"There is no {rows.model._meta.verbose_name} {pk}.")
+        raise HttpError(404, _ABSENCES[str(rows.model._meta.model_name)] % {"id": pk})
     return found
 
 
@@ -38,7 +63,7 @@ def install(api: NinjaAPI) -> None:
     @api.exception_handler(MultiPartParserError)
     @api.exception_handler(SuspiciousOperation)
     def unreadable(request: HttpRequest, error: Exception) -> HttpResponse:
-        return answer(request, 400, f"The request cannot be read: {error}")
+        return answer(request, 400, _("The request cannot be read: %(cause)s") % {"cause": error})
 
 
 def explain_wrong_methods(get_response: View) -> View:
@@ -48,7 +73,7 @@ def explain_wrong_methods(get_response: View) -> View:
         response = get_response(request)
         if response.status_code != 405 or not request.path.startswith("/api/"):
             return response
-        detail = f"This route takes only {response['Allow']}."
+        detail = _("This route takes only %(methods)s.") % {"methods": response["Allow"]}
         return JsonResponse({"detail": detail}, status=405, headers={"Allow": response["Allow"]})
 
     return middleware
@@ -58,8 +83,7 @@ def _sentence(problem: dict[str, Any]) -> str:
     # A location starts with where the value travels, and for a body with our parameter's name.
     place, *path = problem["loc"]
     name = ".".join(map(str, path[1:] if place == "body" else path)) or "body"
-    if problem["type"] == "missing":
-        return f"`{name}` is missing."
-    if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-        return f"There is no field `{name}`."
+    for kinds, sentence in _PROBLEMS.items():
+        if problem["type"].startswith(kinds):
+            return sentence % {**problem.get("ctx", {}), "name": name}
     return f"`{name}`: {problem['msg']}."

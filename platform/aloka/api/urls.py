@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import path, re_path
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 
@@ -24,7 +25,8 @@ for module in (bots, tournaments, games, ratings):
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"detail": "There is no such route. /api/v1/docs lists them."}, status=404)
+    detail = _("There is no such route. /api/v1/docs lists them.")
+    return JsonResponse({"detail": detail}, status=404)
 
 
 urlpatterns = [path("", api.urls), re_path("", no_such_route)]

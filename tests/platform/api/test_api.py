@@ -115,6 +115,20 @@ def test_a_bad_tournament_gets_a_sentence(call, cast, changes, cause):
 
 
 @pytest.mark.parametrize(
+    ("path", "sentence"),
+    [
+        ("games/7", "Il n’y a pas de partie 7."),
+        ("games?limit=-1", "`limit` doit valoir au moins 0."),
+        ("games?limit=ten", "`limit` doit être un nombre entier."),
+        ("matches", "Il manque `tournament`."),
+    ],
+)
+def test_a_refusal_is_in_the_callers_language(client, db, path, sentence):
+    answer = client.get(f"/api/v1/{path}", headers={"Accept-Language": "fr"})
+    assert answer.json() == {"detail": sentence}
+
+
+@pytest.mark.parametrize(
     "path",
     [
         "versions/1",
