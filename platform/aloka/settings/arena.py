@@ -5,6 +5,7 @@ from django.core.exceptions import ImproperlyConfigured
 from aloka.settings import environment
 from aloka_sandbox.limits import Limits
 from aloka_tournaments.arena.limits import max_comment_chars, parse_time_control, trial_time_control
+from aloka_tournaments.ratings.scale import DEFAULT_BUDGET
 
 try:
     # A bad one should stop the start, not a game.
@@ -24,7 +25,7 @@ def _ladder_time() -> str:
 
 ALOKA_LADDER = environment.switch("ALOKA_LADDER", default=True)
 ALOKA_LADDER_TIME = _ladder_time()
-ALOKA_LADDER_BUDGET = environment.number("ALOKA_LADDER_BUDGET", 0, least=0) or None
+ALOKA_LADDER_BUDGET = environment.number("ALOKA_LADDER_BUDGET", DEFAULT_BUDGET)
 
 ALOKA_MAX_UPLOADS_PER_HOUR = environment.limit("uploads_per_hour", 30)
 ALOKA_MAX_CHALLENGES_PER_HOUR = environment.limit("challenges_per_hour", 10)

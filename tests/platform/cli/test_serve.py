@@ -41,6 +41,7 @@ def test_a_port_in_use_is_named(tmp_path):
     ("settings", "cause"),
     [
         ({"ALOKA_LADDER": "sometimes"}, "ALOKA_LADDER must be on or off"),
+        ({"ALOKA_LADDER_BUDGET": "0"}, "ALOKA_LADDER_BUDGET must be"),
         ({"ALOKA_LADDER_TIME": "soon"}, "ALOKA_LADDER_TIME"),
         ({"ALOKA_TRIAL_TIME": "soon"}, "ALOKA_TRIAL_TIME"),
         ({"ALOKA_MAX_COMMENT_CHARS": "few"}, "ALOKA_MAX_COMMENT_CHARS"),

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aloka_tournaments.ratings.scale import (
+    DEFAULT_BUDGET,
     DEVIATIONS_95,
     ELO_PER_LOGIT,
     PRIOR_DEVIATION,
     PRIOR_MEAN,
 )
 
-# A version asks for games until its margin is this small, or it has had this many on the ladder.
+# A version asks for games until its margin is this small, or its budget is spent.
 RESTING_MARGIN = 50.0
-DEFAULT_BUDGET = 400
 # A pairing is dropped once this many of its games, and at least half of them, were repeats.
 TOLERATED_REPEATS = 4
 

@@ -10,6 +10,8 @@ DEVIATIONS_95 = NormalDist().inv_cdf(0.975)
 
 PRIOR_MEAN = 1500.0
 PRIOR_DEVIATION = 1000.0
+# Ladder games in which a new version should have found its place.
+DEFAULT_BUDGET = 400
 
 
 def expected_score(elo_gap: float) -> float:

@@ -19,7 +19,7 @@ def choose(
     ruleset: str, estimates: "dict[int, Estimate]", encounters: Iterable[tuple[int, int, int, int]]
 ) -> list[Match]:
     """Drafts of the matches that would teach most. None when the ladder rests or is off."""
-    from aloka_tournaments.ratings.ladder import DEFAULT_BUDGET, Rung, choose_pairings
+    from aloka_tournaments.ratings.ladder import Rung, choose_pairings
 
     if not settings.ALOKA_LADDER:
         return []
@@ -43,7 +43,7 @@ def choose(
         _PAIRS_AHEAD_FOR_EACH_CORE * workers.capacity().slots,
         encounters=encounters,
         pending=cast(Iterable[tuple[int, int]], pending),
-        budget=settings.ALOKA_LADDER_BUDGET or DEFAULT_BUDGET,
+        budget=settings.ALOKA_LADDER_BUDGET,
     )
     return [_draft(ruleset, versions[first], versions[second]) for first, second in pairings]
 
