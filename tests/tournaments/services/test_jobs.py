@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.models import Fault, Game, Match, Rating
-from aloka_tournaments.services import jobs, results, running, sweep, workers
+from aloka_tournaments.services import bots, jobs, matches, results, running, sweep, workers
 
 
 @pytest.fixture
@@ -89,6 +89,29 @@ def test_a_fault_is_no_result_and_is_retried(cast, match):
     assert not Game.objects.exists() and not Rating.objects.exists()
     assert match.tournament.faults.get().message == "The sandbox did not start."
     assert cast.play(match.tournament).status == "finished"
+
+
+def test_a_match_that_a_fault_queues_during_a_pause_waits_for_its_end(cast, match):
+    with jobs.claiming(Match, match.pk, match.token) as claim:
+        assert matches.begin_slice(claim)
+        running.pause(match.tournament)
+        raise SandboxFaultError("The sandbox did not start.")
+
+    assert not matches.begin_slice(cast.claim(match))
+    assert Match.objects.get().state == "waiting"
+    assert cast.play(running.resume(match.tournament)).status == "finished"
+
+
+def test_a_ladder_match_made_as_its_bot_was_deleted_is_cancelled(cast):
+    first, second = cast.version(), cast.version()
+    terms = {"kind": "ladder", "time_control": "100ms", "pairs": 1}
+    match = matches.draft_match(first, second, "awale", **terms)
+    bots.delete_bot(second.bot)
+    match.save()
+    jobs.enqueue(match)
+
+    assert not matches.begin_slice(cast.claim(match))
+    assert Match.objects.get().state == "cancelled"
 
 
 def test_work_that_keeps_failing_stalls_until_the_organiser_retries_it(cast, match):

@@ -4,11 +4,13 @@ import secrets
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import QuerySet
 
 from aloka_engines.referee.pairs import choose_opening_plies
 from aloka_tournaments.models import Match, Tournament, Version
 from aloka_tournaments.services import jobs, queues
+from aloka_tournaments.services.revisions import lock_tournament
 from aloka_tournaments.services.workers import Capacity
 
 
@@ -35,6 +37,24 @@ def draft_match(
 def cancel(matches: QuerySet[Match]) -> None:
     unfinished = matches.filter(state__in=Match.UNFINISHED)
     unfinished.update(state=Match.State.CANCELLED, token="", due_at=None)
+
+
+@transaction.atomic
+def begin_slice(claim: jobs.Claim[Match]) -> bool:
+    """False, with the claim given up, for a match that should not have been in the queue.
+
+    A fault can queue one after its event was paused, and a refit as its bot is being deleted.
+    """
+    match = claim.job
+    tournament = lock_tournament(match.tournament_id) if match.tournament_id else None
+    versions = Version.objects.select_related("bot").defer("log")
+    players = versions.in_bulk([match.first_id, match.second_id])
+    match.first, match.second = players[match.first_id], players[match.second_id]
+    if tournament and tournament.status == Tournament.Status.PAUSED:
+        claim.settle(Match.State.WAITING)
+    elif not tournament and any(player.bot.is_deleted for player in players.values()):
+        claim.settle(Match.State.CANCELLED)
+    return match.state == Match.State.RUNNING
 
 
 def window(capacity: Capacity) -> int:

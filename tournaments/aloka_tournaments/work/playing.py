@@ -8,9 +8,8 @@ from aloka_engines.records import GameRecord
 from aloka_engines.referee.pairs import plan_pair
 from aloka_tournaments.arena.arena import MatchSettings, PlayedGame
 from aloka_tournaments.arena.limits import stored_time_control
-from aloka_tournaments.models import Match, Version
-from aloka_tournaments.services import jobs, live, results, stopping
-from aloka_tournaments.services.revisions import announce
+from aloka_tournaments.models import Match
+from aloka_tournaments.services import jobs, live, matches, results, stopping
 from aloka_tournaments.work.contestants import contestant_of, own_arena
 
 logger = logging.getLogger(__name__)
@@ -22,16 +21,11 @@ _LOOK_UP_SECONDS = 0.3
 
 def play(match_id: str, ticket: str) -> None:
     with jobs.claiming(Match, match_id, ticket) as claim:
-        if claim is None:
+        if claim is None or not matches.begin_slice(claim):
             return
-        match = claim.job
-        announce(match.tournament_id)
-        versions = Version.objects.select_related("bot").defer("log")
-        players = versions.in_bulk([match.first_id, match.second_id])
-        match.first, match.second = players[match.first_id], players[match.second_id]
         games = _Slice(claim).play()
         results.store_games(claim, games)
-        logger.info("Played", extra={"match": match.pk, "games": len(games)})
+        logger.info("Played", extra={"match": claim.job.pk, "games": len(games)})
 
 
 class _Slice:
