@@ -86,6 +86,11 @@ class Builder:
                 self._cache.store(key, workspace, record)
             return self._program(key, record)
 
+    def still_has(self, program: Program) -> bool:
+        """Whether what `build` once returned can still be started. Asking counts as a use."""
+        with disk_faults(self._cache.folder):
+            return self._cache.read(program.command.folder.parent.name) is not None
+
     def self_test(self, language: str) -> Installed:
         """Builds and runs a small program afresh. Raises `BuildError`, which says how to mend."""
         tested = LANGUAGES[language]

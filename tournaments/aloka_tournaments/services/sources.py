@@ -21,10 +21,7 @@ def store_source(content: bytes) -> str:
 
 
 def read_source(version: Version) -> bytes:
-    return read_digest(version.digest)
-
-
-def read_digest(digest: str) -> bytes:
+    digest = version.digest
     try:
         with default_storage.open(path_of(digest)) as file:
             content: bytes = file.read()

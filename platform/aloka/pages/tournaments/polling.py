@@ -26,7 +26,7 @@ _HEADERS = {"Cache-Control": "no-store", "Content-Security-Policy": "default-src
 
 
 def answer_spectators(get_response: View) -> View:
-    """Takes polls past the rest of the middleware, which costs more than their answers."""
+    """Takes polls past the rest of the middleware: a shared answer must carry nobody's cookie."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         poll = _POLL.fullmatch(request.path)
