@@ -63,11 +63,17 @@ class BotAdmin(_Browser):
 
 @admin.register(Version)
 class VersionAdmin(_Browser):
-    list_display = ("__str__", "language", "status", "state", "created_at")
-    list_filter = ("status", "state", "language")
-    list_select_related = ("bot",)
-    search_fields = ("bot__name",)
+    list_display = ("__str__", "ruleset", "owner", "language", "status", "state", "created_at")
+    list_filter = ("status", "state", "language", "bot__ruleset")
+    list_select_related = ("bot__owner",)
+    search_fields = ("bot__name", "bot__owner__username")
     actions = (retry,)
+
+    def ruleset(self, version: Version) -> str:
+        return version.bot.ruleset
+
+    def owner(self, version: Version) -> object:
+        return version.bot.owner
 
 
 @admin.register(Tournament)

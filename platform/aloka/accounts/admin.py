@@ -20,6 +20,7 @@ from aloka.accounts.names import clean_name, find_user
 from aloka.accounts.passwords import reset_path
 from aloka_tournaments.services.bots import close_account
 
+admin.site.site_header = admin.site.site_title = "Aloka"
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 import_module("allauth.account.admin")  # It may not have registered its model yet.
 admin.site.unregister([EmailAddress, Group])
