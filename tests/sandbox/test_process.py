@@ -126,6 +126,7 @@ def test_a_bot_that_sleeps_meets_the_wall_bound(probe, script, cause, words):
     assert words in failure.detail
 
 
+@pytest.mark.timeout(90, func_only=True)  # Docker, when stuck on its output, takes 120 s.
 def test_a_bot_that_answers_without_reading_cannot_hold_the_worker(probe):
     bot = probe.start("yes", "y" * 4000)
     with pytest.raises(ProgramError):  # noqa: PT012

@@ -41,6 +41,7 @@ class Container:
         self.watch: Watch | None = None
         self._name = f"aloka-{secrets.token_hex(8)}"
         self._held = ExitStack()
+        self._is_attached = False
         self._client = self._held.enter_context(connect())
         try:
             with docker_faults("start a container"):
@@ -67,6 +68,8 @@ class Container:
         self._connection.shutdown(socket.SHUT_WR)
 
     def kill(self) -> None:
+        if self._is_attached:
+            self._streams.drop_what_does_not_fit()
         # If Docker does not answer, closing the connection still ends the launcher.
         with suppress(DockerException, OSError):
             try:
@@ -140,6 +143,7 @@ class Container:
         mark = b"\0" + secrets.token_hex(16).encode()
         self._streams = Streams(self._connection, mark)
         self._held.callback(self._streams.close)
+        self._is_attached = True
         self.stdin = self._connection.fileno()
         self.stdout, self.stderr = self._streams.stdout, self._streams.stderr
 

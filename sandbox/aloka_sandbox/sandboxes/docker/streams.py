@@ -49,10 +49,16 @@ class Streams:
         self.stdout, stdout = open_pipe(self._readers, self._writers)
         self.stderr, stderr = open_pipe(self._readers, self._writers)
         self._pipes = {_STDOUT: stdout, _STDERR: stderr}
-        for descriptor in (self.stdout, self.stderr):
+        self._waiting = self._readers.enter_context(ExitStack())
+        self._waiting_ended, _ = open_pipe(self._writers, self._waiting)
+        for descriptor in (self.stdout, self.stderr, stdout, stderr):
             os.set_blocking(descriptor, False)
         self._thread = threading.Thread(target=self._pump, name="aloka-docker", daemon=True)
         self._thread.start()
+
+    def drop_what_does_not_fit(self) -> None:
+        """From now on. Docker will not remove a container until its output has been taken."""
+        self._waiting.close()
 
     def close(self) -> None:
         with suppress(OSError):
@@ -66,11 +72,20 @@ class Streams:
             for number, data in self._frames():
                 if number not in streams:
                     return
-                passed = streams[number].feed(data)
-                while passed:
-                    passed = passed[os.write(self._pipes[number], passed) :]
+                self._pass_on(self._pipes[number], streams[number].feed(data))
                 if all(stream.outcome for stream in streams.values()):
                     self.outcome = streams[_STDOUT].outcome
+                    return
+
+    def _pass_on(self, pipe: int, data: bytes) -> None:
+        while data:
+            try:
+                data = data[os.write(pipe, data) :]
+            except BlockingIOError:
+                poller = select.poll()
+                poller.register(pipe, select.POLLOUT)
+                poller.register(self._waiting_ended, select.POLLIN)
+                if pipe not in dict(poller.poll()):
                     return
 
     def _frames(self) -> Iterator[tuple[int, bytes]]:
