@@ -268,7 +268,7 @@ def test_a_build_cannot_leave_a_link_for_the_worker_to_follow(probe, open_folder
 @pytest.mark.parametrize(
     ("script", "limit", "exceeded"),
     [
-        ("./probe sleep 1500", {"build_seconds": 1}, "time"),
+        ("./probe sleep 3000", {"build_seconds": 1}, "time"),
         (
             "for n in 1 2 3; do ./probe hold 30 >$n & done; "
             "until [ -s 1 -a -s 2 -a -s 3 ]; do sleep 0.01; done",

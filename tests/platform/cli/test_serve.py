@@ -9,6 +9,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+from benchmarks.failure_site import name_of
 from tests.support.bots import c_bot, python_bot
 from tests.support.servers import wait_for
 from tests.support.site import Site
@@ -148,7 +149,7 @@ class TestTournament:
         batch = site.spawn("tournament", "house:search", "house:greedy", "--games", "1000")
 
         def bot_runs():
-            return any(p.name() == "bwrap" for p in psutil.Process(batch.pid).children(True))
+            return "bwrap" in map(name_of, psutil.Process(batch.pid).children(True))
 
         wait_for(lambda: (site.data / "queue").exists() and bot_runs(), "a game")
         assert interrupt(batch) == []

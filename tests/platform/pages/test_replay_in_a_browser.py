@@ -134,7 +134,7 @@ def test_keys_buttons_slider_list_and_chart_all_move_the_replay(cast, live_serve
     page.get_by_role("button", name="Play the game through").click()
     shows(20)
     page.get_by_role("link", name=re.compile("(Next|Previous) game")).click()
-    assert game.get_absolute_url() not in page.url
+    expect(page).not_to_have_url(re.compile(re.escape(game.get_absolute_url())))
 
 
 def test_a_link_to_a_move_is_copied_where_plain_http_has_no_clipboard(cast, live_server, page):
