@@ -11,7 +11,11 @@ static double thread_ms(void) {
 }
 
 static void *think(void *unused) {
-    for (double end = thread_ms() + THINK_MS; thread_ms() < end;) {}
+    for (double done = 0, last = thread_ms(); done < THINK_MS;) {
+        double step = thread_ms() - last;
+        last += step;
+        done += step < 1 ? step : 1; /* A leap of the clock is the machine's stall, not work. */
+    }
     return unused;
 }
 

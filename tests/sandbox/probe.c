@@ -32,8 +32,10 @@ static long cpu_ms(void) {
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+/* Counts the clock's steps, since a leap is the machine's stall and no work. */
 static void *spin(void *ms) {
-    for (long end = cpu_ms() + (long)ms; cpu_ms() <= end;) {}
+    for (long left = (long)ms; left >= 0; left--)
+        for (long step = cpu_ms(); cpu_ms() == step;) {}
     return NULL;
 }
 

@@ -13,7 +13,7 @@ import pytest
 from aloka_sandbox.errors import ProgramError, SandboxFaultError
 from aloka_sandbox.interface import Command, Mount
 from aloka_sandbox.limits import Limits
-from aloka_sandbox.sandboxes import clocks, process
+from aloka_sandbox.sandboxes import clocks, process, stalls
 from tests.support.probes import processes_named, soon, tell
 
 
@@ -70,7 +70,7 @@ def test_every_thread_is_charged_and_sleep_is_not(probe):
     assert bot.ask(b"sleep 300\n", 100)[1] < 30
 
 
-@pytest.mark.parametrize("line", [b"spin 150\n", b"spin-in-thread 150\n", b"spin 999999\n"])
+@pytest.mark.parametrize("line", [b"spin 300\n", b"spin-in-thread 300\n", b"spin 999999\n"])
 def test_an_overrun_is_a_timeout_and_ends_the_process(probe, line):
     bot = warm(probe)
     failure = failure_of(bot, line, 100)
@@ -78,6 +78,26 @@ def test_an_overrun_is_a_timeout_and_ends_the_process(probe, line):
     assert failure.charged_ms > 100
     assert failure.detail.endswith(" ms of 100 ms")
     assert failure_of(bot, b"echo 1\n") is failure
+
+
+@pytest.mark.parametrize(("stolen", "is_excused"), [(0.4, True), (0, False)])
+def test_a_stall_of_the_virtual_machine_is_no_overrun(probe, monkeypatch, stolen, is_excused):
+    """To the worker, a stall is a long step in which the bot's clock and the stolen time rise."""
+    tally = [0]
+    monkeypatch.setattr(stalls, "stolen_seconds", lambda: tally[0])
+    bot = warm(probe)
+    bot._thinks_long, bot._instant = True, False
+
+    def sleep_until_the_answer(wait_ms, read=bot._read):
+        tally[0] = stolen
+        return read(20_000)
+
+    monkeypatch.setattr(bot, "_read", sleep_until_the_answer)
+    monkeypatch.setattr(clocks, "_FROZEN_SECONDS", 60)
+    if is_excused:
+        assert bot.ask(b"spin 150\n", 100)[1] < 100
+    else:
+        assert failure_of(bot, b"spin 150\n", 100).kind == "timeout"
 
 
 def test_work_between_turns_is_charged_to_the_next(probe):

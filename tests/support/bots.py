@@ -24,9 +24,10 @@ def python_bot(*, start="pass", game="pass", turn="pass", end="pass", last="pass
 import os, sys, time
 
 def burn(ms):
-    until = time.process_time() + ms / 1000
-    while time.process_time() < until:
-        pass
+    last = time.process_time()
+    while ms > 0:
+        before, last = last, time.process_time()
+        ms -= min(1, 1000 * (last - before))  # A leap of the clock is the machine's stall.
 
 games = turns = 0
 {start}

@@ -18,6 +18,7 @@ from aloka_sandbox.sandboxes import verdicts
 from aloka_sandbox.sandboxes.clocks import Stopwatch, WallBound, now
 from aloka_sandbox.sandboxes.confined import Confined, as_fault
 from aloka_sandbox.sandboxes.log import Log
+from aloka_sandbox.sandboxes.stalls import StallAllowance
 
 _INSTANT_MS = 1
 """A quicker answer leaves the rival running: stopping it would cost more than the move."""
@@ -49,6 +50,7 @@ class ConfinedProcess:
         self._clock = self._watch.clock if self._watch else 0
         self._charged = 0.0
         """The processor clock at the last answer, in seconds."""
+        self._stalls = StallAllowance()
         self._next_inspection = 0.0
         self._instant = False
         """True while nothing stands in the way of the short path through `ask`."""
@@ -137,6 +139,7 @@ class ConfinedProcess:
         stopwatch = Stopwatch(began)
         wall_bound = WallBound(self._watch, limit_ms) if self._watch else None
         clock, used_ms, ended = self._charged, 0.0, False
+        self._stalls.begin(began, clock)
         try:
             while True:
                 self._write()
@@ -146,6 +149,9 @@ class ConfinedProcess:
                     # The clock goes with the process, which may end just after its answer.
                     with suppress(OSError):
                         clock = clock_gettime(self._clock)
+                    self._stalls.look(moment, clock)
+                    if (clock - self._charged) * 1000 > limit_ms:
+                        self._charged += self._stalls.take()
                     used_ms = (clock - self._charged) * 1000
                 else:
                     used_ms = stopwatch.seconds * 1000
@@ -165,6 +171,7 @@ class ConfinedProcess:
                 if self._thinks_long or moment - began >= _INSTANT_MS / 1000:
                     if self.rival:
                         self.rival.pause()
+                    self._stalls.count_from_now()
                     wait_ms = min(_INSPECTION_MS, math.floor(limit_ms - used_ms) + 1)
                 if wall_bound and wall_bound.is_passed(stopwatch.seconds, used_ms):
                     raise verdicts.for_silence(stopwatch.seconds, self._unread, bool(self._unsent))

@@ -12,7 +12,7 @@ FAILURES = {
     "quiet exit": ("sys.exit()", "crash", "exited with code 0"),
     "signal": ("os.kill(os.getpid(), 11)", "crash", "SIGSEGV"),
     "endless loop": ("burn(10**9)", "timeout", "ms of 100 ms"),
-    "late legal move": ("burn(150)", "timeout", "ms of 100 ms"),
+    "late legal move": ("burn(300)", "timeout", "ms of 100 ms"),
     "sleep": ("time.sleep(1000)", "timeout", "nothing arrived"),
     "no such pit": ("words[3] = 'L'", "illegal", "is illegal"),
     "garbage": (r"os.write(1, b'\xff\x00\x1b[2J\n')", "illegal", r"\x1b[2J"),
@@ -38,21 +38,21 @@ def test_memory_taken_little_by_little_is_a_memory_forfeit():
 
 
 def test_the_first_limit_passed_gives_the_reason():
-    games = play(python_bot(turn="burn(150); bytearray(2**30)"))
+    games = play(python_bot(turn="burn(300); bytearray(2**30)"))
     assert {game.record.reason for game in games} == {"timeout"}
 
 
 def test_a_late_reply_does_not_leak_into_the_next_game():
-    late_as_south = python_bot(turn="if words[1].endswith('S'): burn(150)")
+    late_as_south = python_bot(turn="if words[1].endswith('S'): burn(300)")
     games = play(late_as_south, pairs=2)
     reasons = [game.record.reason for game in games]
     assert reasons == ["timeout" if game.first_is_south else "rules" for game in games]
 
 
 def test_a_bank_runs_out_over_several_moves():
-    game, _ = play(python_bot(turn="burn(40)"), time="100ms+0ms")
+    game, _ = play(python_bot(turn="burn(240)"), time="600ms+0ms")
     assert game.record.reason == "timeout"
-    assert sum(ms >= 40 for ms in game.record.times_ms) == 2
+    assert sum(ms >= 150 for ms in game.record.times_ms) == 2
 
 
 def test_a_thread_works_and_is_charged():
@@ -63,7 +63,7 @@ def test_a_thread_works_and_is_charged():
     game, _ = play(threaded(30))
     assert game.record.reason == "rules"
     assert max(game.record.times_ms) >= 30
-    assert play(threaded(150))[0].record.reason == "timeout"
+    assert play(threaded(300))[0].record.reason == "timeout"
 
 
 def test_a_flood_on_standard_error_is_cut_and_the_move_counts():

@@ -68,14 +68,14 @@ def test_a_last_message_is_shown_with_the_exit_code(stream):
 
 
 def test_an_overrun_gives_the_time_and_the_last_input():
-    log = failure(python_bot(turn="burn(150)"))
+    log = failure(python_bot(turn="burn(300)"))
     assert "(timeout)" in log
     assert "ms of 100 ms" in log
     assert "\nturn " in log
 
 
 def test_the_time_control_of_the_trial_can_be_set(monkeypatch):
-    slow = prepare(python_bot(turn="burn(150); words[3] = 'resign'"))
+    slow = prepare(python_bot(turn="burn(300); words[3] = 'resign'"))
     assert shared_arena().trial(slow, "awale", TimeControl(1000)).passed
     monkeypatch.setenv("ALOKA_TRIAL_TIME", "2s")
     assert shared_arena().trial(slow, "awale").passed
