@@ -29,7 +29,7 @@ def move(tally, looks, stolen):
 @pytest.mark.parametrize(
     ("looks", "stolen", "allowed"),
     [
-        pytest.param([(0.025, 0.025), (0.13, 0.13)], 0.09, 0.09, id="a stall"),
+        pytest.param([(0.025, 0.025), (0.13, 0.13)], 0.09, 0.1, id="a stall"),
         pytest.param([(0.025, 0.025), (0.13, 0.13)], 0, 0, id="a late worker"),
         pytest.param([(0.025, 0.025), (0.13, 0.03)], 0.1, 0.025, id="a stall that was not charged"),
         pytest.param([(0.001, 0.2)], 0.1, 0.001, id="work between turns"),

@@ -135,11 +135,13 @@ class ConfinedProcess:
         if self._thinks_long and self.rival:
             # A rival that spins could keep the worker from the core well past the first 1 ms.
             self.rival.pause()
+        self._stalls.begin(began, self._charged)
+        if self._thinks_long:
+            self._stalls.count_from_now()
         self._resume()
         stopwatch = Stopwatch(began)
         wall_bound = WallBound(self._watch, limit_ms) if self._watch else None
         clock, used_ms, ended = self._charged, 0.0, False
-        self._stalls.begin(began, clock)
         try:
             while True:
                 self._write()

@@ -49,4 +49,7 @@ class StallAllowance:
         if self._is_spent:
             return 0.0
         before, self._stolen, self._is_spent = self._stolen, stolen_seconds(), True
-        return max(0.0, min(self._stolen - before, self._longest_step))
+        if self._stolen <= before:
+            return 0.0
+        # The tally counts whole ticks, so the truth can be one more.
+        return min(self._stolen - before + 1 / _TICKS_A_SECOND, self._longest_step)
