@@ -49,6 +49,10 @@ class MatchSettings:
     fresh: bool = False
     lines: tuple[Line, ...] = ()
     """Openings to take in place of random ones, such as a book's. Their order does not matter."""
+    adjudicate: bool = False
+    """Whether most games end as soon as they are decided. Never for a rated game."""
+    second_time_control: TimeControl | None = None
+    """The second bot's own clock. `time_control` is then the first bot's alone."""
 
 
 class Arena:
