@@ -47,13 +47,14 @@ def store(claim: Claim[Version], outcome: BuildOutcome) -> None:
     with transaction.atomic():
         bot = managing.lock_bot(version.bot_id)
         claim.settle(Version.State.DONE, **fields)
+        takes_over = passed and not version.is_candidate
         # Two uploads may finish in either order.
-        if passed and bot.active_version and bot.active_version.number > version.number:
+        if takes_over and bot.active_version and bot.active_version.number > version.number:
             deadlines.admit_overtaken(version, bot.active_version)
-        elif passed:
+        elif takes_over:
             managing.activate(version, as_of_upload=True)
             deadlines.replace_older(version)
-    if not passed:
+    if not passed and not version.is_candidate:
         raise_revisions_showing(bot)
     build_queue.dispatch(workers.capacity())
     logger.info("Built", extra={"version": version.pk, "status": status.value})

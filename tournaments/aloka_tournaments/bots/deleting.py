@@ -28,7 +28,7 @@ def delete_bot(bot: Bot) -> None:
     )
     stopped = {"state": Version.State.CANCELLED, "token": "", "due_at": None}
     versions.filter(status=Version.Status.BUILDING).update(status=Version.Status.FAILED, **stopped)
-    versions.update(log="", notice="")
+    versions.update(log="", notice="", note="")
     HumanGame.objects.filter(version__bot=bot).delete()
     GameLog.objects.filter(bot=bot).delete()
     record_change(bot.ruleset)

@@ -13,6 +13,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from aloka_tournaments.bots.managing import lock_bot
 from aloka_tournaments.events.entrants import disqualifying
 from aloka_tournaments.events.revisions import raise_revisions_showing
 from aloka_tournaments.ladder.scales import record_change
@@ -39,6 +40,8 @@ def withdraw(version_id: int, log: str) -> None:
         disqualifying.remove_entrant(entry, Entry.Status.UNBUILDABLE)
     _end_casual_games(version)
 
+    # Or a promotion could make it active between these two changes.
+    lock_bot(version.bot_id)
     Bot.objects.filter(active_version=version).update(active_version=None)
     is_news = Version.objects.filter(pk=version.pk, status=Version.Status.READY).update(
         status=Version.Status.FAILED,

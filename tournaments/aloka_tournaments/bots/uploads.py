@@ -13,7 +13,7 @@ from aloka_sandbox.limits import Limits
 from aloka_sandbox.uploads import Upload, open_upload
 from aloka_tournaments import input_checks
 from aloka_tournaments.bots import build_queue, stored_sources, upload_limits
-from aloka_tournaments.bots.managing import clean_bot_name
+from aloka_tournaments.bots.managing import clean_bot_name, clean_note
 from aloka_tournaments.events.entrants import awaited_builds
 from aloka_tournaments.jobs import offers, workers
 from aloka_tournaments.jobs.registry import kind_of
@@ -30,18 +30,23 @@ def upload_version(
     *,
     exempt: bool = False,
     at: datetime | None = None,
+    activate: bool = True,
+    note: str = "",
 ) -> Version:
     """Store the next version of a bot, which is made on first use. `exempt` lifts the quota.
 
-    `at` is when the upload arrived, which is what a deadline counts.
+    `at` is when the upload arrived, which is what a deadline counts. Without `activate` it is a
+    candidate, even if it is the bot's first version.
     """
     with upload_limits.counting(owner_id, exempt=exempt):
         ruleset = input_checks.clean_ruleset(ruleset)
-        name = clean_bot_name(name)
+        name, note = clean_bot_name(name), clean_note(note)
         version = _inspect(upload, ruleset)
+    version.note, version.is_candidate = note, not activate
     version.digest = stored_sources.store_source(upload.content)
     with transaction.atomic():
-        awaited_builds.begin_upload(owner_id, ruleset)
+        if activate:
+            awaited_builds.begin_upload(owner_id, ruleset)
         bots = Bot.objects.select_for_update(no_key=True).filter(is_deleted=False)
         version.bot, _created = bots.get_or_create(owner_id=owner_id, ruleset=ruleset, name=name)
         version.number = next_number(version.bot)

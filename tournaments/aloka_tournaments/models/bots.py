@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from aloka_tournaments.models.jobs import Job
 
 NAME_LENGTH = 60
+NOTE_LENGTH = 200
 
 
 class Bot(models.Model):
@@ -20,6 +21,8 @@ class Bot(models.Model):
     active_version = models.OneToOneField(
         "Version", models.SET_NULL, null=True, blank=True, related_name="active_for"
     )
+    chosen_at = models.DateTimeField(null=True, blank=True)
+    """When its owner last asked for a version that then became active."""
     is_house = models.BooleanField(default=False)
     is_source_open = models.BooleanField(default=False)
     is_retired = models.BooleanField(default=False)
@@ -86,6 +89,11 @@ class Version(Job):
     """Lower rounds are built first."""
     stuck_since = models.DateTimeField(null=True, blank=True)
     """When a tournament that waits for its build found that it could not be built."""
+    note = models.CharField(_("note"), max_length=NOTE_LENGTH, blank=True, default="")
+    is_candidate = models.BooleanField(default=False)
+    """It was uploaded to leave the active version in place, and has never been active."""
+    promoted_at = models.DateTimeField(null=True, blank=True)
+    """When it stopped being a candidate. For a deadline, that is when it was uploaded."""
     ladder_games = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -105,6 +113,11 @@ class Version(Job):
 
     def get_absolute_url(self) -> str:
         return f"/bots/{self.bot_id}/"
+
+    @property
+    def has_passed(self) -> bool:
+        """Its trial, even if it has stopped building since."""
+        return self.status == self.Status.READY or self.stopped_building_at is not None
 
     @property
     def needs(self) -> str:

@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import LessThan
 from django.utils import timezone
 
 from aloka_tournaments.events.revisions import raise_revision
@@ -21,12 +23,14 @@ def unbuilt(tournament: Tournament) -> QuerySet[Version]:
         closed = tournament.deadline or timezone.now()
         following = entries.filter(follows_bot=True)
         held = following.filter(held_at__gt=OuterRef("created_at"))
+        active_from = Coalesce(
+            "bot__active_version__promoted_at", "bot__active_version__created_at"
+        )
         is_replaced = Q(
-            bot__active_version__number__gt=OuterRef("number"),
-            bot__active_version__created_at__lt=closed,
+            LessThan(active_from, closed), bot__active_version__number__gt=OuterRef("number")
         )
         free = following.filter(bot=OuterRef("bot"), held_at=None)
-        could_play |= Q(created_at__lt=closed) & (
+        could_play |= Q(created_at__lt=closed, is_candidate=False) & (
             Q(bot__in=held.values("bot")) | Exists(free) & ~Exists(free.filter(is_replaced))
         )
     return Version.objects.filter(could_play, state__in=Version.UNFINISHED)

@@ -87,7 +87,7 @@ def admit_overtaken(version: Version, active: Version) -> None:
     """For a build that ends after a newer one's: enter it where only the newer came too late."""
     _in_time_for(version).filter(
         Q(version=None) | Q(version__number__lt=version.number),
-        LessThanOrEqual(_ENTRY_DEADLINE, active.created_at),
+        LessThanOrEqual(_ENTRY_DEADLINE, active.promoted_at or active.created_at),
         status__in=Entry.IN_THE_RUNNING,
     ).update(version=version, status=Entry.Status.ENTERED)
 
@@ -114,7 +114,7 @@ def _following(tournament: Tournament) -> QuerySet[Entry]:
 
 def _building(tournament: Tournament) -> QuerySet[Version]:
     bots = _following(tournament).values("bot")
-    return Version.objects.filter(bot__in=bots, status=Version.Status.BUILDING)
+    return Version.objects.filter(bot__in=bots, status=Version.Status.BUILDING, is_candidate=False)
 
 
 def _fix_version(entry: Entry, bot: Bot) -> None:
