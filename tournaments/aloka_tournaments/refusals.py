@@ -14,6 +14,11 @@ class RefusedError(Exception):
 class TooOftenError(RefusedError):
     """Past a rate limit."""
 
+    def __init__(self, message: str, *, retry_after: int | None = None) -> None:
+        """`retry_after` is in seconds, where it is known."""
+        super().__init__(message)
+        self.retry_after = retry_after
+
 
 def translated(error: Exception) -> str:
     """The message of a Django-free part, in the user's language if it keeps its template apart."""

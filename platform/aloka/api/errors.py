@@ -54,7 +54,14 @@ def add_error_handlers(api: NinjaAPI) -> None:
 
     @api.exception_handler(RefusedError)
     def refused(request: HttpRequest, error: RefusedError) -> HttpResponse:
-        return answer(request, 429 if isinstance(error, TooOftenError) else 400, str(error))
+        return answer(request, 400, str(error))
+
+    @api.exception_handler(TooOftenError)
+    def too_often(request: HttpRequest, error: TooOftenError) -> HttpResponse:
+        response = answer(request, 429, str(error))
+        if error.retry_after:
+            response["Retry-After"] = error.retry_after
+        return response
 
     @api.exception_handler(ValidationError)
     def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:

@@ -52,8 +52,7 @@ def worker_parts(presence: workers.Presence) -> list[Part]:
             continue
         kinds = [kind, *(guest for guest in KINDS if guest.guest_of == kind.queue)]
         served = [queue for each in kinds for queue in each.queues_served(presence.toolchains)]
-        if kind.bots:
-            served.append(offers.own_queue(kind.queue, presence.toolchains))
+        served += [offers.own_queue(each.queue, presence.toolchains) for each in kinds if each.bots]
         numbered = [f"{kind.queue}-{slot + 1}" for slot in range(presence.slots)]
         for name in numbered if kind.on_every_core else [kind.queue]:
             parts.append(Part(name, partial(_consume, name, served, presence.cores)))

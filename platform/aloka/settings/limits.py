@@ -10,6 +10,7 @@ from aloka_engines.rulesets.names import read_ruleset
 from aloka_sandbox.limits import Limits
 from aloka_tournaments.arena.limits import (
     max_comment_chars,
+    max_run_seconds,
     max_starved_percent,
     max_trial_seconds,
     parse_time_control,
@@ -22,6 +23,7 @@ try:
     # A bad one should stop the start, not a game.
     Limits.from_environment()
     max_comment_chars()
+    max_run_seconds()
     max_starved_percent()
     max_trial_seconds()
     trial_time_control()
@@ -66,6 +68,9 @@ ALOKA_MAX_UPLOADS_PER_HOUR = environment.limit("uploads_per_hour", 30)
 ALOKA_MAX_REFUSED_UPLOADS_PER_HOUR = environment.limit("refused_uploads_per_hour", 60)
 ALOKA_MAX_CHALLENGES_PER_HOUR = environment.limit("challenges_per_hour", 10)
 ALOKA_MAX_CHALLENGE_GAMES = environment.limit("challenge_games", 100)
+ALOKA_MAX_TEST_GAMES = environment.limit("test_games", 20_000)
+ALOKA_MAX_TESTS_AT_ONCE = environment.limit("tests_at_once", 3)
+ALOKA_MAX_RUNS_PER_HOUR = environment.limit("runs_per_hour", 240)
 ALOKA_MAX_HUMAN_GAMES_PER_HOUR = environment.limit("human_games_per_hour", 30)
 ALOKA_MAX_ANALYSES_PER_HOUR = environment.limit("analyses_per_hour", 30)
 ALOKA_MAX_POSITIONS_PER_HOUR = environment.limit("positions_per_hour", 1200)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import math
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -13,18 +12,17 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from aloka_tournaments.analysis import dispatch
 from aloka_tournaments.champion import analysis as champion
+from aloka_tournaments.hourly_limits import PERIOD, check_hourly
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.jobs.registry import kind_of
 from aloka_tournaments.jobs.workers import Capacity
 from aloka_tournaments.models import Analysis, Game, HumanGame, Job, PositionStudy
 from aloka_tournaments.models.analyses import AnalysisJob
-from aloka_tournaments.refusals import RefusedError, TooOftenError
+from aloka_tournaments.refusals import RefusedError
 
-_PERIOD = timedelta(hours=1)
 _KEEP_POSITIONS = timedelta(days=7)
 _CHAMPION_LANGUAGE = "c"
 
@@ -97,10 +95,10 @@ def drop_old_requests() -> None:
     PositionStudy.objects.filter(created_at__lt=now - _KEEP_POSITIONS).delete()
     # Whoever still looks at such a position asks for it again.
     unanswered = PositionStudy.objects.filter(state__in=(Job.State.WAITING, Job.State.STALLED))
-    unanswered.filter(created_at__lt=now - _PERIOD).delete()
+    unanswered.filter(created_at__lt=now - PERIOD).delete()
     for model in (Analysis, PositionStudy):
         # Who asked matters only to the limit.
-        counted = model.objects.filter(client__gt="", created_at__lt=now - _PERIOD)
+        counted = model.objects.filter(client__gt="", created_at__lt=now - PERIOD)
         counted.filter(state=Job.State.DONE).update(client="")
 
 
@@ -121,19 +119,11 @@ def _ask(model: type[A], client: str, limit: int, key: dict[str, Any], **details
 
 
 def _check_limit(model: type[AnalysisJob], client: str, limit: int) -> None:
-    since = timezone.now() - _PERIOD
-    recent = model._default_manager.filter(client=client, created_at__gt=since)
-    times = recent.order_by("-created_at").values_list("created_at", flat=True)
-    for oldest in times[limit - 1 : limit]:
-        minutes = math.ceil((oldest - since) / timedelta(minutes=1))
-        if model is Analysis:
-            reached = _("You have reached the limit of %(limit)d analysed games an hour.")
-        else:
-            reached = _("You have reached the limit of %(limit)d analysed positions an hour.")
-        again = ngettext(
-            "Try again in %(count)d minute.", "Try again in %(count)d minutes.", minutes
-        )
-        raise TooOftenError(f"{reached} {again}" % {"limit": limit, "count": minutes})
+    if model is Analysis:
+        reached = _("You have reached the limit of %(limit)d analysed games an hour.")
+    else:
+        reached = _("You have reached the limit of %(limit)d analysed positions an hour.")
+    check_hourly(model._default_manager.filter(client=client), limit, reached)
 
 
 def _lacks_compiler(capacity: Capacity) -> bool:

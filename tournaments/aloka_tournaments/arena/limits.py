@@ -21,6 +21,10 @@ def max_trial_seconds() -> int:
     return read_limit("trial_seconds", 10)
 
 
+def max_run_seconds() -> int:
+    return read_limit("run_seconds", 60)
+
+
 def max_local_games() -> int:
     return read_limit("local_games", 100_000)
 

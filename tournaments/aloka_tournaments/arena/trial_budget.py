@@ -1,4 +1,4 @@
-"""Keeps a trial to its budget of real time, since the next author is waiting for the core."""
+"""Keeps a trial or a run within its real time, since the next author waits for the core."""
 
 import time
 
@@ -8,7 +8,7 @@ from aloka_engines.referee.player import Forfeit
 from aloka_sandbox.interface import Sandbox
 from aloka_sandbox.limits import Limits
 from aloka_tournaments.arena.player import Contestant, SandboxedPlayer
-from aloka_tournaments.arena.table import PlayedGame, Table
+from aloka_tournaments.arena.table import OnMove, PlayedGame, Table
 
 
 class Deadline:
@@ -39,10 +39,13 @@ class HurriedPlayer(SandboxedPlayer):
         self._must_move = must_move
         self._deadline = Deadline(0)
         self._record: GameRecord | None = None
+        self._watcher: OnMove | None = None
 
-    def play(self, table: Table, planned: PlannedGame, deadline: Deadline) -> PlayedGame | None:
+    def play(
+        self, table: Table, planned: PlannedGame, deadline: Deadline, on_move: OnMove | None = None
+    ) -> PlayedGame | None:
         """As the table's first player. None if the deadline came before the game had a move."""
-        self._deadline, self._record = deadline, None
+        self._deadline, self._record, self._watcher = deadline, None, on_move
         try:
             return table.play(planned, self._on_move)
         except _OutOfTimeError:
@@ -63,6 +66,8 @@ class HurriedPlayer(SandboxedPlayer):
 
     def _on_move(self, record: GameRecord, is_south: bool) -> None:
         self._record = record
+        if self._watcher:
+            self._watcher(record, is_south)
         if not self.has_moved:
             *_, before, after = record.states()
             is_own = before.to_move == ("S" if is_south else "N")

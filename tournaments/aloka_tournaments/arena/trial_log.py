@@ -64,13 +64,22 @@ def report(games: Sequence[PlayedGame], contestant: Contestant) -> Iterator[str]
             f"at {record.time_control}:"
         )
         if game.first_forfeited:
-            yield f"{heading} forfeit ({record.reason}).\n{explain(contestant, game)}"
-            last_lines = game.inputs[seat].splitlines()[-_INPUT_LINES:]
-            yield "\n".join(["The end of its input:", *last_lines])
+            cause, *evidence = about_forfeit(game, contestant)
+            yield from (f"{heading} forfeit ({record.reason}).\n{cause}", *evidence)
         else:
-            yield f"{heading} {_outcome(game)}"
-        if log := game.logs[seat].rstrip():
-            yield f"Its standard error:\n{log}"
+            yield from (f"{heading} {_outcome(game)}", *_standard_error(game))
+
+
+def about_forfeit(game: PlayedGame, contestant: Contestant) -> list[str]:
+    """The paragraphs about the first player's forfeit. The first gives the cause."""
+    last_lines = game.inputs[game.first_seat].splitlines()[-_INPUT_LINES:]
+    end_of_input = "\n".join(["The end of its input:", *last_lines])
+    return [explain(contestant, game), end_of_input, *_standard_error(game)]
+
+
+def _standard_error(game: PlayedGame) -> list[str]:
+    log = game.logs[game.first_seat].rstrip()
+    return [f"Its standard error:\n{log}"] if log else []
 
 
 def _outcome(game: PlayedGame) -> str:

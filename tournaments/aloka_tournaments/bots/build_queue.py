@@ -21,12 +21,4 @@ def dispatch(capacity: Capacity) -> None:
 
 def position(version: Version) -> int | None:
     """From 1 for the next to be built. None unless it waits for its turn."""
-    if version.state not in UNCLAIMED:
-        return None
-    waiting = _TURNS.moving(workers.capacity()).filter(state__in=UNCLAIMED)
-    earlier = Q(build_round__lt=version.build_round) | Q(
-        build_round=version.build_round, pk__lt=version.pk
-    )
-    queued = Q(state=Version.State.QUEUED)
-    ahead = earlier & queued if version.state == Version.State.QUEUED else earlier | queued
-    return waiting.filter(ahead).count() + 1
+    return _TURNS.position(version, workers.capacity()) if version.state in UNCLAIMED else None

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 from django.conf import settings
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from aloka_tournaments.hourly_limits import check_hourly
 from aloka_tournaments.models import RefusedUpload, Version
-from aloka_tournaments.refusals import RefusedError, TooOftenError
-
-PERIOD = timedelta(hours=1)
+from aloka_tournaments.refusals import RefusedError
 
 
 @contextmanager
@@ -28,16 +25,14 @@ def counting(owner_id: int | None, *, exempt: bool) -> Iterator[None]:
 
 
 def _check(owner_id: int | None) -> None:
-    since = timezone.now() - PERIOD
-    limit = settings.ALOKA_MAX_UPLOADS_PER_HOUR
-    if Version.objects.filter(bot__owner=owner_id, created_at__gt=since).count() >= limit:
-        raise TooOftenError(
-            _("You have reached the limit of %(limit)d uploads an hour. Try again later.")
-            % {"limit": limit}
-        )
-    limit = settings.ALOKA_MAX_REFUSED_UPLOADS_PER_HOUR
-    if RefusedUpload.objects.filter(owner=owner_id, at__gt=since).count() >= limit:
-        raise TooOftenError(
-            _("%(limit)d of your uploads were refused in an hour, which is the limit. Try later.")
-            % {"limit": limit}
-        )
+    check_hourly(
+        Version.objects.filter(bot__owner=owner_id),
+        settings.ALOKA_MAX_UPLOADS_PER_HOUR,
+        _("You have reached the limit of %(limit)d uploads an hour."),
+    )
+    check_hourly(
+        RefusedUpload.objects.filter(owner=owner_id),
+        settings.ALOKA_MAX_REFUSED_UPLOADS_PER_HOUR,
+        _("%(limit)d of your uploads were refused in an hour, which is the limit."),
+        column="at",
+    )

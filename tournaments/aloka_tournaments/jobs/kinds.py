@@ -6,11 +6,12 @@ from django.utils.translation import gettext_lazy as _
 
 from aloka_tournaments.analysis import jobs as analyses
 from aloka_tournaments.bots import builds
+from aloka_tournaments.editor import run_queue
 from aloka_tournaments.jobs.registry import JobKind, register
 from aloka_tournaments.ladder import refitting
 from aloka_tournaments.matches import replies, results, slices
-from aloka_tournaments.models import Analysis, HumanGame, Match, PositionStudy, Refit, Version
-from aloka_tournaments.orders import analysing, building, fitting, playing, replying
+from aloka_tournaments.models import Analysis, HumanGame, Match, PositionStudy, Refit, Run, Version
+from aloka_tournaments.orders import analysing, building, fitting, playing, replying, running_draft
 
 register(
     JobKind(
@@ -40,6 +41,21 @@ register(
         carry_out=building.carry_out,
         store=builds.store,
         in_hand=builds.in_hand,
+    )
+)
+register(
+    JobKind(
+        name="runs",
+        title=_("Runs in the editor"),
+        model=Run,
+        task="aloka.run",
+        queue="runs",
+        bots=2,
+        guest_of="builds",
+        draw_up=run_queue.draw_up,
+        carry_out=running_draft.carry_out,
+        store=run_queue.store,
+        in_hand=run_queue.in_hand,
     )
 )
 register(

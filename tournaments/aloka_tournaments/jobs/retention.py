@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
+from aloka_tournaments import hourly_limits
 from aloka_tournaments.analysis import requests
-from aloka_tournaments.bots import stored_sources, upload_limits
+from aloka_tournaments.bots import stored_sources
+from aloka_tournaments.editor import runs
 from aloka_tournaments.models import Fault, GameLog, HumanGame, Pulse, RefusedUpload, Worker
 
 _BATCH = 500
@@ -21,8 +23,9 @@ def drop_old_rows() -> None:
     HumanGame.objects.filter(created_at__lt=cutoff).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
     Pulse.objects.filter(minute__lt=now - timedelta(days=1)).delete()
-    RefusedUpload.objects.filter(at__lt=now - upload_limits.PERIOD).delete()
+    RefusedUpload.objects.filter(at__lt=now - hourly_limits.PERIOD).delete()
     requests.drop_old_requests()
+    runs.drop_old_runs()
     stored_sources.drop_unused_sources()
 
 

@@ -5,6 +5,7 @@ Each step and each tournament is contained, so that one bad row stops nothing el
 
 from aloka_tournaments.analysis import dispatch as analyses
 from aloka_tournaments.bots import build_queue
+from aloka_tournaments.editor import run_queue
 from aloka_tournaments.events import hold_ups, next_matches, starting
 from aloka_tournaments.jobs import recovery, workers
 from aloka_tournaments.jobs.faults import contained
@@ -28,6 +29,8 @@ def sweep() -> None:
     # Workers fill a window as they empty it. This is for those that changed with the workers.
     with contained("dispatch of builds"):
         build_queue.dispatch(capacity)
+    with contained("dispatch of runs"):
+        run_queue.dispatch(capacity)
     running = Tournament.objects.filter(status=Tournament.Status.RUNNING)
     for pk in running.values_list("pk", flat=True):
         with contained(f"dispatch of tournament {pk}", pk):

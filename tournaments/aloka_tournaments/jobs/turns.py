@@ -38,6 +38,16 @@ class Turns(Generic[J]):
         current: int = rounds["first"] if rounds["begun"] is None else rounds["begun"]
         return max(current, int(rounds["own"]) + 1)
 
+    def position(self, job: J, capacity: Capacity) -> int | None:
+        """From 1 for the next to begin. None unless it waits for its turn."""
+        if job.state not in UNCLAIMED:
+            return None
+        own = getattr(job, self.column)
+        earlier = Q(**{f"{self.column}__lt": own}) | Q(**{self.column: own}, pk__lt=job.pk)
+        queued = Q(state=Job.State.QUEUED)
+        ahead = earlier & queued if job.state == Job.State.QUEUED else earlier | queued
+        return self.moving(capacity).filter(ahead, state__in=UNCLAIMED).count() + 1
+
     def dispatch(self, window: int, capacity: Capacity) -> None:
         """The broker knows nothing of turns, so at most `window` jobs are in flight."""
         jobs = self.moving(capacity).alias(waits=Q(state=Job.State.WAITING))

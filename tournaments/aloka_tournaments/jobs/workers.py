@@ -3,6 +3,7 @@
 import socket
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from aloka_tournaments.jobs import leases, queues
 from aloka_tournaments.jobs.offers import Toolchains, live_workers, offer_of
 from aloka_tournaments.jobs.registry import KINDS
 from aloka_tournaments.ladder.scales import record_change
-from aloka_tournaments.models import Version, Worker
+from aloka_tournaments.models import Run, Version, Worker
 
 
 def _machine() -> str:
@@ -73,15 +74,19 @@ def capacity() -> Capacity:
         slots[worker.machine] += worker.slots
         cores[worker.machine] = max(worker.cores, cores.get(worker.machine, 0))
         offers.add((frozenset(worker.toolchains), offer_of(worker.toolchains)))
-    special = Version.objects.filter(extra_needs__gt="").values_list("language", "extra_needs")
-    wanted = ["+".join(row) for row in special.distinct()]
+    drafts = Run.objects.filter(state__in=Run.UNFINISHED)
+    special, others = (
+        rows.filter(extra_needs__gt="").values_list("language", "extra_needs")
+        for rows in (Version.objects, drafts)
+    )
+    wanted = ["+".join(row) for row in special.union(others)]
     runs = [
         languages | {needs for needs in wanted if offer.issuperset(needs.split("+"))}
         for languages, offer in offers
     ]
     return Capacity(
         sum(min(slots[machine], cores[machine]) for machine in slots),
-        frozenset(queue for kind in KINDS for bots in runs for queue in kind.queues_served(bots)),
+        frozenset().union(*map(_queues_served, runs)),
         frozenset().union(*runs),
     )
 
@@ -94,6 +99,11 @@ def toolchains() -> Toolchains:
             libraries = found.get(name, {}).get("libraries", {}) | toolchain.get("libraries", {})
             found[name] = toolchain | {"libraries": libraries}
     return found
+
+
+@lru_cache
+def _queues_served(bots: frozenset[str]) -> frozenset[str]:
+    return frozenset(queue for kind in KINDS for queue in kind.queues_served(bots))
 
 
 def _wake_ladders() -> None:

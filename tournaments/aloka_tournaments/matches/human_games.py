@@ -1,10 +1,7 @@
 """Games between a person and a bot. No worker ever waits for the person."""
 
-from datetime import timedelta
-
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aloka_engines import IllegalMove
@@ -12,12 +9,13 @@ from aloka_engines.records import GameRecord
 from aloka_engines.rulesets import State
 from aloka_tournaments import input_checks
 from aloka_tournaments.bots import levels
+from aloka_tournaments.hourly_limits import check_hourly
 from aloka_tournaments.jobs import queues
 from aloka_tournaments.jobs.registry import kind_of
 from aloka_tournaments.matches.challenges import check_playable
 from aloka_tournaments.matches.drafts import new_seed
 from aloka_tournaments.models import Assist, HumanGame, Version
-from aloka_tournaments.refusals import RefusedError, TooOftenError
+from aloka_tournaments.refusals import RefusedError
 
 
 @transaction.atomic
@@ -30,13 +28,11 @@ def begin(
         raise RefusedError(_("Only bots of the dialect aloka can play a person."))
     if seat not in ("S", "N"):
         raise RefusedError(_("Choose South or North."), "seat")
-    since = timezone.now() - timedelta(hours=1)
-    limit = settings.ALOKA_MAX_HUMAN_GAMES_PER_HOUR
-    if HumanGame.objects.filter(client=client, created_at__gt=since).count() >= limit:
-        raise TooOftenError(
-            _("You have reached the limit of %(limit)d games an hour. Try again later.")
-            % {"limit": limit}
-        )
+    check_hourly(
+        HumanGame.objects.filter(client=client),
+        settings.ALOKA_MAX_HUMAN_GAMES_PER_HOUR,
+        _("You have reached the limit of %(limit)d games an hour."),
+    )
     game = HumanGame.objects.create(
         player_id=player_id,
         client=client,
@@ -142,14 +138,12 @@ def _save_without_job(game: HumanGame) -> None:
 
 
 def _count_assist(game: HumanGame) -> None:
-    since = timezone.now() - timedelta(hours=1)
-    limit = settings.ALOKA_MAX_HINTS_PER_HOUR
-    if Assist.objects.filter(game__client=game.client, at__gt=since).count() >= limit:
-        message = _(
-            "You have reached the limit of %(limit)d hints and moves taken back in an hour. "
-            "You can still play on."
-        )
-        raise TooOftenError(message % {"limit": limit})
+    message = _(
+        "You have reached the limit of %(limit)d hints and moves taken back in an hour. "
+        "You can still play on."
+    )
+    assists = Assist.objects.filter(game__client=game.client)
+    check_hourly(assists, settings.ALOKA_MAX_HINTS_PER_HOUR, message, column="at")
     game.assists.create()
 
 

@@ -1,6 +1,7 @@
-"""The game that a match is playing right now. It lives in the cache, and may be missing."""
+"""The game that a match or a run is playing. It lives in the cache, and may be missing."""
 
 import logging
+from uuid import UUID
 
 from django.core.cache import cache
 
@@ -11,23 +12,23 @@ logger = logging.getLogger(__name__)
 _KEEP_SECONDS = 120
 
 
-def publish(match_id: int, game: LiveGame) -> bool:
+def publish(job_id: int | UUID, game: LiveGame) -> bool:
     try:
-        cache.set(_key(match_id), game, _KEEP_SECONDS)
+        cache.set(_key(job_id), game, _KEEP_SECONDS)
     except Exception as error:  # No game should stop because nobody can watch it.
         logger.info("Cannot publish a live game", extra={"error": str(error)})
         return False
     return True
 
 
-def live_game(match_id: int) -> LiveGame | None:
+def live_game(job_id: int | UUID) -> LiveGame | None:
     try:
-        game: LiveGame | None = cache.get(_key(match_id))
+        game: LiveGame | None = cache.get(_key(job_id))
     except Exception as error:
         logger.info("Cannot read a live game", extra={"error": str(error)})
         return None
     return game
 
 
-def _key(match_id: int) -> str:
-    return f"live:{match_id}"
+def _key(job_id: int | UUID) -> str:
+    return f"live:{job_id}"

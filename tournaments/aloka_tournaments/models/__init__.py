@@ -5,6 +5,7 @@ from aloka_tournaments.models.human_games import Assist, HumanGame
 from aloka_tournaments.models.jobs import Job
 from aloka_tournaments.models.matches import Match
 from aloka_tournaments.models.ratings import Rating, RatingPoint, Refit, Scale, Tally
+from aloka_tournaments.models.runs import Run
 from aloka_tournaments.models.tournaments import Entry, OpeningList, Tournament
 from aloka_tournaments.models.uploads import RefusedUpload, SourceToCheck
 from aloka_tournaments.models.workers import Fault, Pulse, Worker
@@ -27,6 +28,7 @@ __all__ = [
     "RatingPoint",
     "Refit",
     "RefusedUpload",
+    "Run",
     "Scale",
     "SourceToCheck",
     "Tally",

@@ -1,6 +1,6 @@
 """How whoever gave an order follows its progress, and stops it."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 
 class StoppingError(Exception):
@@ -12,6 +12,8 @@ class LiveGame(TypedDict):
     """That of the game within its match, once it is stored."""
     first_is_south: bool
     record: dict[str, Any]
+    logs: NotRequired[list[str]]
+    """In a run: the draft's standard error, for each move."""
 
 
 class Observer:

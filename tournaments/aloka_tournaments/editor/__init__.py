@@ -1,0 +1,1 @@
+"""The editor's drafts, and the runs that try them."""
