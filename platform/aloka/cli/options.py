@@ -119,6 +119,10 @@ OpeningPliesOption = Annotated[
         "line of the book or file.",
     ),
 ]
+AdjudicateOption = Annotated[
+    bool,
+    typer.Option("--adjudicate", help="Save time: end most games as soon as they are decided."),
+]
 DialectOption = Annotated[
     str | None,
     typer.Option(

@@ -2,12 +2,12 @@
 
 import functools
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from aloka_sandbox.building.build_failures import disk_faults
 from aloka_sandbox.building.build_job import BuildJob
@@ -33,6 +33,13 @@ class Program:
     command: Command
     plan: Plan
     log: str
+
+    def with_options(self, values: Mapping[str, float]) -> Self:
+        """The same build, started with these values. Any other option has its default."""
+        options, argv = self.plan.options, self.command.argv
+        given = (option.argument(values.get(option.name, option.default)) for option in options)
+        argv = (*argv[: len(argv) - len(options)], *given)
+        return replace(self, command=replace(self.command, argv=argv))
 
 
 class Builder:
@@ -233,9 +240,10 @@ class Builder:
 
     def _compile(self, contents: Contents, folder: Path) -> dict[str, Any]:
         recipe, log = self._job(contents).compile(folder)
+        options = (option.argument(option.default) for option in contents.plan.options)
         return {
             "plan": asdict(contents.plan),
-            "argv": [*recipe.argv, *contents.plan.args],
+            "argv": [*recipe.argv, *contents.plan.args, *options],
             "environment": dict(recipe.environment),
             "log": log,
         }

@@ -20,7 +20,7 @@ def template_files(template: str, language: str = "python") -> dict[str, bytes]:
         raise ValueError(f"The template {template} exists only in Python, not in {language}.")
     own = sorted((_FOLDER / template).iterdir(), key=lambda file: file.name)
     for file in [*own, _FOLDER / "protocol.py"]:
-        if file.name == "README.md":
+        if file.name in ("README.md", "aloka.toml"):  # They add to the starter's.
             files[file.name] += b"\n" + file.read_bytes()
         elif file.is_file():
             files[file.name] = file.read_bytes()

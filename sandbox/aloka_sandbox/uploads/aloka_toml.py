@@ -11,6 +11,7 @@ from aloka_sandbox.languages.names import find_language, find_name
 from aloka_sandbox.limits import KB
 from aloka_sandbox.uploads.backslashes import as_typed
 from aloka_sandbox.uploads.encodings import plain_text
+from aloka_sandbox.uploads.options import EXAMPLE, Option, read_options
 from aloka_sandbox.uploads.refusals import N_, quote
 from aloka_sandbox.uploads.upload import PLAIN, Upload
 
@@ -26,6 +27,7 @@ _EXAMPLES = {
     "flags": 'flags = ["-O3", "-DDEPTH=9"]',
     "exclude": 'exclude = ["gui/", "*_old.c"]',
 }
+_OPTIONS = "options"
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Settings:
     args: tuple[str, ...] = ()
     build: str | None = None
     flags: tuple[str, ...] = ()
+    options: tuple[Option, ...] = ()
 
 
 def read_settings(upload: Upload, file: bytes, dialects: Collection[str] | None) -> Settings:
@@ -55,6 +58,7 @@ def read_settings(upload: Upload, file: bytes, dialects: Collection[str] | None)
         args=_words(table, "args"),
         build=_build(_text(table, "build")),
         flags=_words(table, "flags"),
+        options=_options(table.get(_OPTIONS, {})),
     )
 
 
@@ -78,11 +82,11 @@ def _parse(file: bytes) -> dict[str, object]:
             example=_EXAMPLES["entry"],
         ) from error
     for key in table:
-        if key not in _EXAMPLES:
+        if key not in _EXAMPLES and key != _OPTIONS:
             raise UploadRefusedError(
                 N_(
                     "aloka.toml has the unknown key %(key)s. The keys are %(keys)s, "
-                    "in lower case and under no [heading]."
+                    "in lower case and under no [heading]. The only heading is [options]."
                 ),
                 key=quote(key),
                 keys=", ".join(_EXAMPLES),
@@ -126,6 +130,21 @@ def _words(table: dict[str, object], key: str) -> tuple[str, ...]:
     if any(type(item) not in (str, int, float) or "\0" in str(item) for item in value):
         raise _wrong_form(key)
     return tuple(str(item) for item in value)
+
+
+def _options(table: object) -> tuple[Option, ...]:
+    if not isinstance(table, dict):
+        raise UploadRefusedError(
+            N_("In aloka.toml, write the heading [options], then one option a line: %(example)s"),
+            example=EXAMPLE,
+        )
+    for key, value in table.items():
+        # A line that is added at the end of the file falls under the heading.
+        if key in _EXAMPLES and isinstance(value, str | list):
+            raise UploadRefusedError(
+                N_("In aloka.toml, move the line of %(key)s above the heading [options]."), key=key
+            )
+    return read_options(table)
 
 
 def _wrong_form(key: str) -> UploadRefusedError:

@@ -143,5 +143,6 @@ def _choice(entry: Entry, opened: Opened, build: str = PLAIN, manifest: str = ""
         target=entry.target,
         top=opened.top,
         package=package,
+        options=settings.options,
     )
     return Choice(plan, entry.merits, looks_like_a_bot(opened.files, entry.path))

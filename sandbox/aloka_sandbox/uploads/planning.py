@@ -89,4 +89,5 @@ def _plan_of_1_0(opened: Opened) -> Plan:
         if len(best) != 1:
             raise BuildError(f"No one entry file was found among {quote_all(opened.files)}.")
         entry, language = best[0].path, found[best[0]]
-    return Plan(language, entry, settings.dialect, settings.args, build=AS_1_0, top=opened.top)
+    plan = Plan(language, entry, settings.dialect, settings.args, build=AS_1_0, top=opened.top)
+    return replace(plan, options=settings.options)

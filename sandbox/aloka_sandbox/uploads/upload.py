@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from aloka_sandbox.languages import LANGUAGES
+from aloka_sandbox.uploads.options import Option
 
 PLAIN = "plain"
 """The build that needs no tool of the project's: the language's own recipe."""
@@ -36,13 +37,14 @@ class Plan:
     """The folders that are put around the bot, because it imports them."""
     libraries: tuple[str, ...] = ()
     """The installed ones that it imports. It gets no others, so it plays alike on every worker."""
+    options: tuple[Option, ...] = ()
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
         values = {f.name: stored[f.name] for f in fields(cls) if f.name in stored}
-        return cls(
-            **values | {key: tuple(stored.get(key, ())) for key in ("args", "flags", "libraries")}
-        )
+        values |= {key: tuple(stored.get(key, ())) for key in ("args", "flags", "libraries")}
+        values["options"] = tuple(Option(**option) for option in stored.get("options", ()))
+        return cls(**values)
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ class BotSource:
     conditions: str = ""
     """Those of the build that passed, as `Builder.conditions` gives them."""
     version_id: int | None = None
+    options: tuple[tuple[str, float], ...] = ()
+    """Values by name, in place of the defaults of its `aloka.toml`."""
 
     @classmethod
     def of(cls, name: str, upload: Upload) -> Self:
@@ -82,7 +84,7 @@ class Workshop:
         If nothing has changed on our side since then, it raises `StoppedBuildingError`.
         It is remembered, since its upload can be large and far away.
         """
-        key = replace(bot, name="", version_id=None)
+        key = replace(bot, name="", version_id=None, options=())
         built = self._built.get(key)
         if built is None or not self.arena.builder.still_has(built.program):
             if len(self._built) >= _MOST_REMEMBERED:
@@ -92,7 +94,7 @@ class Workshop:
             except (BuildError, UploadRefusedError) as error:
                 message = f"{bot.name} does not build on this worker: {error}"
                 raise SandboxFaultError(message) from error
-        return replace(built, name=bot.name)
+        return replace(built, name=bot.name, program=built.program.with_options(dict(bot.options)))
 
     def _build_again(self, bot: BotSource, ruleset: str) -> Contestant:
         if not (bot.plan and bot.version_id):

@@ -4,12 +4,24 @@ import random
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from aloka_engines import get_ruleset
 
 # A state has .legal_moves(), .play(move), .position, .pits, .to_move, .ply, .scores and .result.
 State = Any
+
+
+def option(name: str) -> float:
+    """A number from [options] in aloka.toml. Aloka passes it as an argument: --name=1.5."""
+    for argument in sys.argv[1:]:
+        if argument.startswith(f"--{name}="):
+            return float(argument.partition("=")[2])
+    import tomllib  # Only needed when you start the bot yourself, with no arguments.
+
+    settings = tomllib.loads(Path(__file__).with_name("aloka.toml").read_text("utf-8"))
+    return float(settings["options"][name]["default"])
 
 
 def seconds_for_a_move(milliseconds: int, time_control: str) -> float:

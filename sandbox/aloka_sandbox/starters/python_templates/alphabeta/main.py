@@ -4,10 +4,12 @@ import random
 import time
 from math import inf
 
-from protocol import State, play
+from protocol import State, option, play
 
 WIN = 1000
 MAX_DEPTH = 40
+HOARDING = option("hoarding")
+MOBILITY = option("mobility")
 
 
 def evaluate(state: State, seat: str) -> float:
@@ -15,7 +17,13 @@ def evaluate(state: State, seat: str) -> float:
     if state.result in ("S", "N"):
         return WIN if state.result == seat else -WIN
     south, north = state.scores
-    return float(south - north if seat == "S" else north - south)
+    lead = float(south - north)
+    if HOARDING or MOBILITY:
+        half = len(state.pits) // 2
+        south_pits, north_pits = state.pits[:half], state.pits[half:]
+        lead += HOARDING * (sum(south_pits) - sum(north_pits))
+        lead += MOBILITY * (north_pits.count(0) - south_pits.count(0))
+    return lead if seat == "S" else -lead
 
 
 def search(state: State, seat: str, depth: int, alpha: float, beta: float, end: float) -> float:

@@ -4,10 +4,10 @@ import random
 import time
 from math import log, sqrt
 
-from protocol import State, play
+from protocol import State, option, play
 
-EXPLORATION = 1.0
-PLAYOUT_MOVES = 12
+EXPLORATION = option("exploration")
+PLAYOUT_MOVES = int(option("playout_moves"))
 
 
 class Node:
