@@ -91,6 +91,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "opening_plies": _whole_number,
     "moves": _moves,
     "time_control": _time_control,
+    "north_time_control": _time_control,
     "times_ms": _times,
     "comments": _comments,
     "reason": lambda value: find_reason(str(value)) or value,

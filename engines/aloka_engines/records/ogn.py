@@ -42,7 +42,7 @@ def write_ogn(
     if record.start is not None:
         tags["FEN"] = record.start
     if record.result and states[-1].result is None:
-        # The moves cannot tell how a game ended that was resigned, forfeited or agreed drawn.
+        # The moves cannot tell how a game ended that was stopped early, as by a forfeit.
         tags["Winner"] = SEAT_NAMES.get(record.result, "Draw")
         if record.reason:
             tags |= {"Termination": record.reason, "Detail": record.detail}

@@ -8,7 +8,8 @@ from aloka_engines.rulesets import State, get_ruleset
 from aloka_engines.rulesets.state import IllegalMove
 
 RESULTS = ("S", "N", "draw")
-REASONS = ("rules", "resign", "timeout", "illegal", "crash", "memory")
+FORFEITS = ("timeout", "illegal", "crash", "memory")
+REASONS = ("rules", "adjudicated", "resign", *FORFEITS)
 
 
 @dataclass(slots=True)
@@ -29,10 +30,14 @@ class GameRecord:
     scores: tuple[int, int] = (0, 0)
     starved: bool = False
     """Whether other programs kept a bot from its core for much of the time that it was allowed."""
+    north_time_control: str | None = None
+    """Only where it differs from `time_control`, which is then South's."""
 
     def to_dict(self) -> dict[str, Any]:
-        values = ((name, getattr(self, name)) for name in _FIELD_NAMES)
-        return {name: list(v) if isinstance(v, list | tuple) else v for name, v in values}
+        values = {name: getattr(self, name) for name in _FIELD_NAMES}
+        if self.north_time_control is None:
+            del values["north_time_control"]
+        return {name: list(v) if isinstance(v, list | tuple) else v for name, v in values.items()}
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Self:
@@ -83,9 +88,8 @@ def _list_of(is_item: Callable[[object], bool]) -> Callable[[object], bool]:
 
 _FIELD_NAMES = [field.name for field in fields(GameRecord)]
 _FORMS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    **dict.fromkeys(
-        ("ruleset", "south", "north", "time_control", "start", "detail"), (_is_text, "text")
-    ),
+    **dict.fromkeys(("ruleset", "south", "north", "start", "detail"), (_is_text, "text")),
+    **dict.fromkeys(("time_control", "north_time_control"), (_is_text, "text")),
     **dict.fromkeys(("moves", "comments"), (_list_of(_is_text), "a list of texts")),
     "seed": (lambda value: type(value) is int, "a whole number"),
     "opening_plies": (_is_count, "a whole number"),

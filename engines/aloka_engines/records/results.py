@@ -24,6 +24,7 @@ _OUTCOMES = {"S": "a win for South", "N": "a win for North", "draw": "a draw"}
 _SEEDS = 48
 _OTHER_REASONS = {
     "rules": ("normal",),
+    "adjudicated": ("adjudication",),
     "resign": ("resigns", "resigned", "resignation", "abandon", "abandoned"),
     "timeout": ("time", "time forfeit", "out of time", "temps"),
     "illegal": ("illegal move", "rules infraction"),

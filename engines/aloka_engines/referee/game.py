@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from aloka_engines.dialects import get_dialect
 from aloka_engines.dialects.dialect import RESIGN
@@ -30,6 +30,20 @@ class GameSetup:
     """With the opening's seed, it picks the random plies."""
     line: tuple[str, ...] = ()
     """Moves to play first, set-ups included. Random plies follow, up to `opening_plies`."""
+    north_time_control: TimeControl | None = None
+    """Only where it differs from `time_control`, which is then South's."""
+
+
+class Ruling(NamedTuple):
+    result: str
+    detail: str
+
+
+class Judge(Protocol):
+    """May end one game early. Whatever it raises is a fault of ours."""
+
+    def rule(self, state: State, moves: Sequence[str]) -> Ruling | None:
+        """Called after each move of a bot that leaves the game unfinished, except a set-up."""
 
 
 class Side:
@@ -67,10 +81,11 @@ def play_game(
     max_comment_chars: int = 200,
     max_starved_percent: int = STARVED_PERCENT,
     on_move: Callable[[GameRecord], None] | None = None,
+    judge: Judge | None = None,
 ) -> GameRecord:
     """Play to a result. `on_move` sees the record as it grows, and must copy what it keeps."""
     sides = {"S": south, "N": north}
-    return _Game(setup, sides, max_comment_chars, max_starved_percent, on_move).play()
+    return _Game(setup, sides, max_comment_chars, max_starved_percent, on_move).play(judge)
 
 
 def ask_move(
@@ -119,15 +134,20 @@ class _Game:
         self._moves_asked = dict.fromkeys(sides, 0)
         self._on_move = on_move
         self._state = get_ruleset(setup.ruleset).start()
-        self._clocks = dict.fromkeys(sides, float(setup.time_control.base_ms))
+        south, north = setup.time_control, setup.north_time_control or setup.time_control
+        self._time_controls = {"S": south, "N": north}
+        self._increments = {"S": south.increment_ms, "N": north.increment_ms}
+        self._clocks = {"S": float(south.base_ms), "N": float(north.base_ms)}
         self._greeted: list[str] = []
         self._record = GameRecord(
             setup.ruleset, sides["S"].name, sides["N"].name, setup.seed, str(setup.time_control)
         )
+        if setup.north_time_control:
+            self._record.north_time_control = str(north)
         for dialect in self._dialects.values():
             get_dialect(dialect.name, setup.ruleset)
 
-    def play(self) -> GameRecord:
+    def play(self, judge: Judge | None) -> GameRecord:
         record = self._record
         try:
             self._greet()
@@ -139,7 +159,10 @@ class _Game:
                 self._play_turns(until=len(record.moves) + 1)
             if record.result is None:
                 self._play_random_plies()
-                self._play_turns()
+                if judge:
+                    self._play_before(judge)
+                else:
+                    self._play_turns()
         except BaseException:
             # After a fault, a process left in mid-game must not meet the next game.
             for dialect in self._dialects.values():
@@ -156,7 +179,7 @@ class _Game:
         return record
 
     def _was_starved(self, seat: str) -> bool:
-        allowed_ms = self._setup.time_control.total_ms(self._moves_asked[seat])
+        allowed_ms = self._time_controls[seat].total_ms(self._moves_asked[seat])
         starved_ms = min(self._sides[seat].take_starved_ms(), allowed_ms)
         return 100 * starved_ms > self._max_starved_percent * allowed_ms
 
@@ -165,7 +188,7 @@ class _Game:
         for seat, dialect in self._dialects.items():
             self._greeted.append(seat)
             try:
-                dialect.begin(setup.ruleset, seat, setup.seed, setup.time_control)
+                dialect.begin(setup.ruleset, seat, setup.seed, self._time_controls[seat])
             except Forfeit as forfeit:
                 self._forfeit(seat, forfeit, "at start-up")
                 return
@@ -189,6 +212,17 @@ class _Game:
             record.opening_plies = self._state.ply
             self._report(self._state)
 
+    def _play_before(self, judge: Judge) -> None:
+        record = self._record
+        while True:
+            self._play_turns(until=len(record.moves) + 1)
+            if record.result or self._state.result:
+                return
+            if ruling := judge.rule(self._state, record.moves):
+                record.result, record.detail = ruling
+                record.reason = "adjudicated"
+                return
+
     def _play_turns(self, until: int | None = None) -> None:
         """Ask for moves until the game ends, or has `until` moves.
 
@@ -197,13 +231,14 @@ class _Game:
         state, dialects, clocks, record = self._state, self._dialects, self._clocks, self._record
         moves, times, comments = record.moves, record.times_ms, record.comments
         asked = self._moves_asked
-        increment, watched = self._setup.time_control.increment_ms, self._on_move is not None
+        increments, watched = self._increments, self._on_move is not None
+        has_bank = increments["S"] is not None or increments["N"] is not None
         try:
             while state.result is None and len(moves) != until:
                 seat = state.to_move
                 dialect = dialects[seat]
                 asked[seat] += 1
-                on_clock = increment is not None and dialect.on_clock
+                on_clock = has_bank and dialect.on_clock
                 move, comment, ms = dialect.ask_move(state, moves, clocks[seat])
                 try:
                     state = state.play(move)
@@ -212,8 +247,8 @@ class _Game:
                         raise illegal_move(state, move, error) from None
                     self._lose(seat, "resign", f"{SEAT_NAMES[seat]} resigned {self._when()}")
                     break
-                if on_clock:
-                    clocks[seat] += (increment or 0) - ms
+                if on_clock and (increment := increments[seat]) is not None:
+                    clocks[seat] += increment - ms
                 moves.append(move)
                 times.append(int(ms * 100 + 0.5) / 100)
                 comments.append(comment and _publishable(comment, self._max_comment_chars))

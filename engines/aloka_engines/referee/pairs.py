@@ -11,6 +11,7 @@ from aloka_engines.rulesets import get_ruleset
 from aloka_engines.time_control import TimeControl
 
 MAX_OPENING_PLIES = 40
+PLAYED_OUT_EVERY = 10
 
 
 class PlannedGame(NamedTuple):
@@ -26,6 +27,7 @@ def plan_pair(
     pair: int,
     opening_plies: int,
     lines: Sequence[Line] = (),
+    second_time_control: TimeControl | None = None,
 ) -> tuple[PlannedGame, PlannedGame]:
     """`lines` are in the order that `shuffle_lines` gives them for this match."""
     line = lines[pair % len(lines)] if lines else ()
@@ -33,12 +35,24 @@ def plan_pair(
     opening_seed = draw("after", match_seed, *line) if lines else match_seed
     turn = pair // len(lines) if lines else pair
 
-    def setup(game: int) -> GameSetup:
+    def plan(game: int, first_is_south: bool) -> PlannedGame:
         seed = draw("game", match_seed, pair, game)
-        return GameSetup(ruleset, time_control, seed, opening_plies, opening_seed, turn, line)
+        clocks = time_control, second_time_control or time_control
+        south, north = clocks if first_is_south else clocks[::-1]
+        own = None if north == south else north
+        setup = GameSetup(ruleset, south, seed, opening_plies, opening_seed, turn, line, own)
+        return PlannedGame(setup, first_is_south)
 
     first_starts = draw("seats", match_seed, pair) % 2 == 0
-    return PlannedGame(setup(0), first_starts), PlannedGame(setup(1), not first_starts)
+    return plan(0, first_starts), plan(1, not first_starts)
+
+
+def is_played_out(pair: int) -> bool:
+    """Whether an adjudicated match plays this pair to the end, so that late crashes show.
+
+    The second pair is one, so that even a short match has both kinds.
+    """
+    return pair % PLAYED_OUT_EVERY == 1
 
 
 def follow_openings(dialects: Iterable[str]) -> bool:

@@ -61,6 +61,11 @@ class State(ABC):
         """Seeds that the mover holds while he makes a choice in the middle of a turn."""
         return 0
 
+    @property
+    def certain_result(self) -> str | None:
+        """The result that no moves from here can change, even if the rules play on."""
+        return self.result
+
     def legal_moves(self) -> list[str]:
         return list(self.moves)
 

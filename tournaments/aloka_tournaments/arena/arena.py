@@ -125,6 +125,7 @@ class Arena:
         lines = shuffle_lines(ruleset, settings.lines, settings.seed, asked)
         plies = choose_opening_plies(ruleset, dialects, (asked or 0) if lines else asked)
         table = Table(self._player(first), self._player(second), fresh=settings.fresh)
+        first_time, second_time = settings.time_control, settings.second_time_control
         waiting = iter(pairs)
         for opening_pair in waiting:
             # Processes stay on the core where they began, so they end when it is given up.
@@ -138,7 +139,7 @@ class Arena:
                 turn_ends = time.monotonic() + _TURN_ON_A_CORE_SECONDS
                 for pair in chain([opening_pair], waiting):
                     one, other = plan_pair(
-                        ruleset, settings.time_control, settings.seed, pair, plies, lines
+                        ruleset, first_time, settings.seed, pair, plies, lines, second_time
                     )
                     lender.take(while_waiting)
                     if is_quick and time.monotonic() >= lender.next_look and lender.must_lend():

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from aloka_engines.records import GameRecord
+from aloka_engines.records.record import FORFEITS
 from aloka_engines.referee.game import play_game
 from aloka_engines.referee.pairs import PlannedGame
 from aloka_tournaments.arena.limits import max_comment_chars, max_starved_percent
@@ -34,7 +35,7 @@ class PlayedGame:
     @property
     def forfeiter(self) -> str | None:
         """The seat that lost by a forfeit."""
-        if self.record.reason in (None, "rules", "resign"):
+        if self.record.reason not in FORFEITS:
             return None
         return "N" if self.record.result == "S" else "S"
 

@@ -10,6 +10,7 @@ SEATS = {"S": _("South"), "N": _("North")}
 RESULTS = {"S": _("South wins"), "N": _("North wins"), "draw": _("Draw")}
 REASONS = {
     "rules": pgettext_lazy("how a game ended", "played out"),
+    "adjudicated": pgettext_lazy("how a game ended", "adjudicated"),
     "resign": pgettext_lazy("how a game ended", "resignation"),
     "timeout": pgettext_lazy("how a game ended", "out of time"),
     "illegal": pgettext_lazy("how a game ended", "illegal move"),
