@@ -36,7 +36,7 @@ class Game(models.Model):
     comments = models.TextField(blank=True)
     """One line for each move, without the empty ones at the end."""
     result = models.CharField(max_length=4)
-    reason = models.CharField(max_length=10)
+    reason = models.CharField(max_length=20)
     detail = models.TextField(blank=True)
     south_score = models.PositiveSmallIntegerField()
     north_score = models.PositiveSmallIntegerField()
