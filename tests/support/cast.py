@@ -11,6 +11,7 @@ from itertools import count
 from types import SimpleNamespace
 
 import pytest
+from django.db.models import Q
 from django.utils import timezone
 
 from aloka.accounts.models import User
@@ -24,8 +25,8 @@ from aloka_tournaments.events.setting_up import create_tournament
 from aloka_tournaments.events.terms import Terms
 from aloka_tournaments.jobs import leases
 from aloka_tournaments.ladder import refitting
-from aloka_tournaments.matches import results
-from aloka_tournaments.models import Bot, Match, Version, Worker
+from aloka_tournaments.matches import challenge_results, results
+from aloka_tournaments.models import Bot, Match, Slice, Version, Worker
 from aloka_tournaments.orders.building import BuildOutcome
 
 PASSWORD = "a long way to Kampala"
@@ -130,7 +131,8 @@ class Cast:
 
         Without a tournament, that is challenges and the ladder. `record` overrides fields.
         """
-        queued = Match.objects.filter(tournament=tournament, state=Match.State.QUEUED)
+        is_queued = Q(state=Match.State.QUEUED) | Q(slices__state=Match.State.QUEUED)
+        queued = Match.objects.filter(is_queued, tournament=tournament)
         rulesets, played = set(), 0
         while played != matches and (match := queued.order_by("pk").first()):
             self.play_slice(match, judge=judge, **record)
@@ -143,8 +145,26 @@ class Cast:
         return tournament
 
     def play_slice(self, match, *, pairs=None, judge=older_wins, **record):
-        claim = self.claim(match)
-        results.store_games(claim, self.games(claim.job, pairs=pairs, judge=judge, **record))
+        """So many pairs, or all that are left. For a challenge, that can take several slices."""
+        match.refresh_from_db()
+        if match.kind != Match.Kind.CHALLENGE:
+            return self.store(match, self.games(match, pairs=pairs, judge=judge, **record))
+        left = pairs or match.pairs
+        while left and (piece := self.next_slice(match)):
+            count = min(left, piece.end_pair - piece.first_pair)
+            self.store(match, self.games(match, pairs=count, judge=judge, **record))
+            left -= count
+        return None
+
+    def store(self, match, games):
+        """As the next games of that match."""
+        if match.kind == Match.Kind.CHALLENGE:
+            challenge_results.store(self.claim(self.next_slice(match)), games)
+        else:
+            results.store_games(self.claim(match), games)
+
+    def next_slice(self, match):
+        return match.slices.filter(state=Slice.State.QUEUED).order_by("first_pair").first()
 
     def claim(self, job):
         """As a worker would, but with no lease to renew and no net under the test."""

@@ -19,6 +19,8 @@ FROM_A_FILE = Terms("Cup", openings="file", games_per_match=10)
 
 
 def settings_of(cast, match):
+    if piece := cast.next_slice(match):
+        return slices.draw_up_slice(cast.claim(piece)).settings
     return slices.draw_up(cast.claim(match)).settings
 
 

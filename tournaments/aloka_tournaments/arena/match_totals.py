@@ -47,8 +47,10 @@ class MatchTotals:
         self.forfeits: tuple[dict[str, Forfeits], dict[str, Forfeits]] = ({}, {})
         """For each bot, by reason."""
         self.distinct = PairCounter(Fingerprints(most_games))
-        self.stale_pairs = 0
-        """How many of the latest pairs held no new game."""
+
+    @property
+    def stale_pairs(self) -> int:
+        return self.distinct.stale_pairs
 
     @property
     def points(self) -> tuple[float, float]:
@@ -64,7 +66,5 @@ class MatchTotals:
                 by_reason = self.forfeits[not game.first_forfeited]
                 first = Forfeits(self.games, game)
                 by_reason.setdefault(str(game.record.reason), first).count += 1
-        repeats = self.distinct.repeats
         by_seat = pair if pair[0].first_is_south else pair[::-1]
         self.distinct.add(*((tuple(game.record.moves), game.first_points) for game in by_seat))
-        self.stale_pairs = self.stale_pairs + 1 if self.distinct.repeats == repeats + 2 else 0

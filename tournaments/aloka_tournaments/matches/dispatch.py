@@ -1,17 +1,23 @@
 """Lets a few matches at a time into the queue, so that events share the cores."""
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import QuerySet
 
 from aloka_tournaments.jobs import queues
 from aloka_tournaments.jobs.workers import Capacity
 from aloka_tournaments.ladder import backing_off
-from aloka_tournaments.models import Match, Tournament, Version
+from aloka_tournaments.matches import challenge_turns
+from aloka_tournaments.models import Match, SeenGame, Slice, Tournament, Version
 
 
+@transaction.atomic
 def cancel(matches: QuerySet[Match]) -> None:
     unfinished = matches.filter(state__in=Match.UNFINISHED)
     unfinished.update(state=Match.State.CANCELLED, token="", due_at=None)
+    # Also those of a challenge that the caller has just ended in another way.
+    for model in (Slice, SeenGame):
+        model.objects.exclude(match__state__in=Match.UNFINISHED).delete()
 
 
 def window(capacity: Capacity) -> int:
@@ -29,15 +35,15 @@ def dispatch_tournament(tournament: Tournament, capacity: Capacity) -> None:
 
 
 def dispatch_others(capacity: Capacity) -> None:
-    """Challenges share one window. The ladder gets the cores that are left."""
-    casual = Match.objects.filter(tournament=None)
-    _dispatch(casual.filter(kind=Match.Kind.CHALLENGE).order_by("pk"), window(capacity), capacity)
+    """Challenges first. The ladder gets the cores that are left."""
+    taken = challenge_turns.dispatch(capacity)
     if settings.ALOKA_LADDER:
-        ladder = casual.filter(kind=Match.Kind.LADDER).order_by("slot", "pk")
+        ladder = Match.objects.filter(tournament=None, kind=Match.Kind.LADDER)
         # Trial games need cores too, and an author is waiting for each.
         builds = Version.objects.filter(state__in=Version.IN_FLIGHT, queue__in=capacity.queues)
-        free = capacity.slots - builds.count() - backing_off.cores_given_up()
-        _dispatch(ladder, free, capacity, counting=Match.objects.all())
+        free = capacity.slots - taken - builds.count() - backing_off.cores_given_up()
+        others = Match.objects.exclude(kind=Match.Kind.CHALLENGE)
+        _dispatch(ladder.order_by("slot", "pk"), free, capacity, counting=others)
 
 
 def _dispatch(

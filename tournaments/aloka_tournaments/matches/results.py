@@ -1,4 +1,7 @@
-"""Stores the pairs that a worker has played, with all that follows from them, or nothing."""
+"""Stores the pairs that a worker has played, with all that follows from them, or nothing.
+
+A challenge's slices go through `challenge_results.py`.
+"""
 
 import logging
 import zlib
@@ -17,24 +20,20 @@ from aloka_tournaments.jobs.leases import Claim
 from aloka_tournaments.ladder.scales import record_change
 from aloka_tournaments.ladder.tallies import count_games
 from aloka_tournaments.matches import dispatch
+from aloka_tournaments.matches.totals import first_points
 from aloka_tournaments.models import Game, GameLog, Match, Tournament, Version
 from aloka_tournaments.stored_text import storable
 
 logger = logging.getLogger(__name__)
 
-_SOUTH_POINTS = {"S": 1.0, "draw": 0.5, "N": 0.0}
-
 
 def store_games(claim: Claim[Match], played: Sequence[PlayedGame]) -> None:
     """`played` holds whole pairs. Raises `ClaimLostError` if the match is no longer ours."""
     match = claim.job
-    games = [_draft_game(match, match.games_played + n, game) for n, game in enumerate(played, 1)]
-    logs = [log for game, row in zip(played, games, strict=True) for log in _draft_logs(game, row)]
+    games = [draft_game(match, match.games_played + n, game) for n, game in enumerate(played, 1)]
+    logs = [log for game, row in zip(played, games, strict=True) for log in draft_logs(game, row)]
     fair = [game for game in games if not game.starved]
-    won = sum(
-        _SOUTH_POINTS[row.result] if game.first_is_south else 1 - _SOUTH_POINTS[row.result]
-        for game, row in zip(played, games, strict=True)
-    )
+    won = sum(first_points(match, game) for game in games)
 
     with transaction.atomic():
         tournament = begin_change(match.tournament_id) if match.tournament_id else None
@@ -73,14 +72,17 @@ def _score(
         meeting = FORMATS[tournament.format].conclude(pairing, points, pairs - match.pairs)
         ending = next_matches.final_fields(match, meeting) if meeting else None
     elif pairs >= match.pairs:
-        leader = match.first_id if points[0] > points[1] else match.second_id
-        winner = None if points[0] == points[1] else leader
-        ending = {"winner_id": winner, "finished_at": timezone.now()}
+        ending = {"winner_id": leader_of(match, points), "finished_at": timezone.now()}
     score = {"pairs_played": pairs, "first_points": points[0], "second_points": points[1]}
     claim.settle(Match.State.DONE if ending else Match.State.WAITING, **score | (ending or {}))
 
 
-def _draft_game(match: Match, number: int, played: PlayedGame) -> Game:
+def leader_of(match: Match, points: tuple[float, float]) -> int | None:
+    leader = match.first_id if points[0] > points[1] else match.second_id
+    return None if points[0] == points[1] else leader
+
+
+def draft_game(match: Match, number: int, played: PlayedGame) -> Game:
     record = played.record
     first, second = match.first, match.second
     assert first and second and record.result and record.reason and record.seed is not None
@@ -109,7 +111,7 @@ def _draft_game(match: Match, number: int, played: PlayedGame) -> Game:
     )
 
 
-def _draft_logs(played: PlayedGame, game: Game) -> list[GameLog]:
+def draft_logs(played: PlayedGame, game: Game) -> list[GameLog]:
     return [
         GameLog(
             game=game,

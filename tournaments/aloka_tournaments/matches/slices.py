@@ -1,4 +1,4 @@
-"""The job of a match: the order to play its next few pairs."""
+"""The orders to play a few pairs: a match's next ones, or a slice of a challenge."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,8 @@ from aloka_tournaments.bots.stored_sources import source_of
 from aloka_tournaments.champion.books import book
 from aloka_tournaments.events.revisions import begin_change
 from aloka_tournaments.jobs.leases import Claim
-from aloka_tournaments.models import Match, OpeningList, Tournament, Version
+from aloka_tournaments.matches import dispatch
+from aloka_tournaments.models import Match, OpeningList, Slice, Tournament, Version
 from aloka_tournaments.orders.playing import PlayOrder
 
 
@@ -22,29 +23,61 @@ def draw_up(claim: Claim[Match]) -> PlayOrder | None:
     """None, with the claim given up, for a match that should not have been in the queue.
 
     A fault can queue one after its event was paused, and a refit as its bot is being deleted.
+    An upgrade or a restore can queue a challenge, which is played in slices.
     """
     match = claim.job
     tournament = begin_change(match.tournament_id) if match.tournament_id else None
-    versions = Version.objects.select_related("bot").defer("log")
-    players = versions.in_bulk([match.first_id, match.second_id])
-    match.first, match.second = first, second = players[match.first_id], players[match.second_id]
-    if tournament and tournament.status == Tournament.Status.PAUSED:
+    is_paused = tournament and tournament.status == Tournament.Status.PAUSED
+    if is_paused or match.kind == Match.Kind.CHALLENGE:
         claim.settle(Match.State.WAITING)
         return None
-    if not tournament and (first.bot.is_deleted or second.bot.is_deleted):
+    _load_players(match)
+    if not tournament and _has_deleted_bot(match):
         claim.settle(Match.State.CANCELLED)
         return None
-    control = stored_time_control(match.time_control)
     # A level knockout match goes on past its plan, one pair at a time.
-    pairs = max(match.pairs, match.pairs_played + 1)
-    lines = shuffle_lines(match.ruleset, _all_lines(match), match.seed, match.opening_plies)[:pairs]
+    return _order(match, match.pairs_played, max(match.pairs, match.pairs_played + 1))
+
+
+def draw_up_slice(claim: Claim[Slice]) -> PlayOrder | None:
+    """None for a challenge that was made as one of its bots was being deleted."""
+    piece = claim.job
+    _load_players(piece.match)
+    if _has_deleted_bot(piece.match):
+        dispatch.cancel(Match.objects.filter(pk=piece.match_id))
+        return None
+    return _order(piece.match, piece.first_pair, piece.end_pair)
+
+
+def _load_players(match: Match) -> None:
+    versions = Version.objects.select_related("bot").defer("log")
+    players = versions.in_bulk([match.first_id, match.second_id])
+    match.first, match.second = players[match.first_id], players[match.second_id]
+
+
+def _has_deleted_bot(match: Match) -> bool:
+    return any(player and player.bot.is_deleted for player in (match.first, match.second))
+
+
+def _order(match: Match, first_pair: int, end_pair: int) -> PlayOrder:
+    assert match.first and match.second
+    lines = shuffle_lines(match.ruleset, _all_lines(match), match.seed, match.opening_plies)
+    settings = MatchSettings(
+        match.ruleset,
+        stored_time_control(match.time_control),
+        match.seed,
+        match.opening_plies,
+        match.fresh,
+        lines[: max(match.pairs, end_pair)],
+        adjudicate=match.adjudicate,
+    )
     return PlayOrder(
-        source_of(first),
-        source_of(second),
-        MatchSettings(match.ruleset, control, match.seed, match.opening_plies, match.fresh, lines),
-        pairs,
-        first_pair=match.pairs_played,
-        is_casual=tournament is None,
+        source_of(match.first),
+        source_of(match.second),
+        settings,
+        end_pair,
+        first_pair,
+        is_casual=match.tournament_id is None,
     )
 
 
@@ -61,3 +94,7 @@ def in_hand() -> QuerySet[Match]:
     matches = Match.objects.filter(state__in=Match.UNFINISHED)
     matches = matches.exclude(kind=Match.Kind.LADDER, state=Match.State.WAITING)
     return matches.exclude(tournament__status=Tournament.Status.PAUSED)
+
+
+def slices_in_hand() -> QuerySet[Slice]:
+    return Slice.objects.filter(state__in=Slice.UNFINISHED)

@@ -14,8 +14,8 @@ from aloka_tournaments.orders.workshop import BotSource, Workshop
 
 PlayedPair = tuple[PlayedGame, PlayedGame]
 
-_SLICE_SECONDS = 2.0
-_MOST_GAMES_IN_A_SLICE = 200
+SLICE_SECONDS = 2.0
+MOST_PAIRS_IN_A_SLICE = 100
 _REPORT_SECONDS = 0.3
 
 
@@ -25,9 +25,9 @@ class PlayOrder:
     second: BotSource
     settings: MatchSettings
     pairs: int
-    """In the whole match."""
+    """Play stops before the pair of this number: the end of the match, or of a slice."""
     first_pair: int = 0
-    """Counted from 0. Those before it have been played."""
+    """Counted from 0."""
     is_casual: bool = False
     """Whether it lends its core to analysis, as the ladder and challenges do."""
 
@@ -71,12 +71,12 @@ class _Slice:
         numbers = range(self._order.first_pair, self._order.pairs)
         pairs = play_pairs(self._order, workshop, numbers, self._on_move, self._observer.check)
         with closing(pairs):
-            end = time.monotonic() + _SLICE_SECONDS
+            end = time.monotonic() + SLICE_SECONDS
             for pair in pairs:
                 if any(game.forfeiter for game in pair):
                     self._observer.confirm_failure()
                 self._games += pair
-                is_full = len(self._games) >= _MOST_GAMES_IN_A_SLICE
+                is_full = len(self._games) >= 2 * MOST_PAIRS_IN_A_SLICE
                 if is_full or self._observer.is_stopping() or time.monotonic() >= end:
                     break
 

@@ -6,7 +6,6 @@ it gives the first version 0, ½, 1, 1½ or 2 points. `counts` says how often ea
 
 import math
 import re
-from collections import deque
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -19,6 +18,8 @@ ERROR_RATE = 0.05
 # The test stops when the log-likelihood ratio reaches this, above or below zero.
 LLR_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
 WIDEST_HYPOTHESIS = 1000.0
+# A test gives up after so many pairs in a row that held no new game.
+STALE_PAIRS = 50
 
 # An outcome not seen yet counts as this many, so that no hypothesis is ever impossible.
 _UNSEEN = 0.001
@@ -44,18 +45,23 @@ class PairCounter:
     def __init__(self, seen: SeenGames | None = None) -> None:
         self.counts = [0] * 5
         self.repeats = 0
+        self.stale_pairs = 0
+        """How many of the latest pairs held no new game."""
         self._seen: SeenGames = set() if seen is None else seen
-        self._unpaired: tuple[deque[float], deque[float]] = (deque(), deque())
+        self.unpaired: tuple[list[float], list[float]] = ([], [])
+        """The points of the new games that wait, as South and as North."""
 
     def add(self, as_south: tuple[Hashable, float], as_north: tuple[Hashable, float]) -> None:
         """Take the first version's two games, each as (what tells it from others, its points)."""
+        repeats = self.repeats
         for seat, (identity, points) in enumerate((as_south, as_north)):
             if (seat, identity) in self._seen:
                 self.repeats += 1
             else:
                 self._seen.add((seat, identity))
-                self._unpaired[seat].append(points)
-        south, north = self._unpaired
+                self.unpaired[seat].append(points)
+        self.stale_pairs = self.stale_pairs + 1 if self.repeats == repeats + 2 else 0
+        south, north = self.unpaired
         if south and north:
             # From the newest end, so that two new games of one pair stay together.
             self.counts[round(2 * (south.pop() + north.pop()))] += 1
@@ -100,7 +106,19 @@ def compare_for_readers(counts: Sequence[int]) -> Comparison:
     found = compare(counts)
     if not found.uniform:
         return found
-    return compare([counts[0] + 0.5, *counts[1:-1], counts[-1] + 0.5])._replace(uniform=True)
+    return _compare_with_doubt(counts)._replace(uniform=True)
+
+
+def is_clear_lead(counts: Sequence[int]) -> bool:
+    """Whether the first version leads by more than luck explains, in a match of a fixed length.
+
+    A few pairs often show too little spread, so the doubt is added however they ended.
+    """
+    return _compare_with_doubt(counts).low > 0
+
+
+def _compare_with_doubt(counts: Sequence[int]) -> Comparison:
+    return compare([counts[0] + 0.5, *counts[1:-1], counts[-1] + 0.5])
 
 
 _ELO = r"[-+]?(?:\d{1,9}(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|[-+]?inf|nan"
@@ -155,6 +173,21 @@ class Sprt:
         if abs(llr) < LLR_BOUND:
             return None
         return "H1" if llr > 0 else "H0"
+
+
+def published_figures(counts: Sequence[int], test: Sprt | None) -> dict[str, object]:
+    """`elo` and `sprt`, as `aloka match --json` and the API give them."""
+    gap = compare_for_readers(counts)
+    return {
+        "elo": {
+            "gap": gap.elo,
+            "low": gap.low,
+            "high": gap.high,
+            "superiority": gap.superiority,
+            "rough": gap.uniform,
+        },
+        "sprt": test and {"llr": test.llr(counts), "verdict": test.verdict(counts)},
+    }
 
 
 def _outcomes(counts: Sequence[float]) -> list[tuple[float, float]]:

@@ -1,16 +1,17 @@
-"""The form for a challenge, and the challenges that an author has made."""
+"""The short form for a challenge, and the challenges that an author has made."""
 
 from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from aloka.accounts.models import User
+from aloka.pages.challenges.summaries import Verdict, with_verdicts
+from aloka_tournaments.matches.challenges import usual_games
 from aloka_tournaments.models import Bot, Match, Version
 
-_USUAL_GAMES = 20
 _LISTED = 10
 
 
@@ -40,8 +41,9 @@ class ChallengeForm(forms.Form):
         elif opponent in own:
             version = next((pk for pk in own if pk != opponent), None)
         most = settings.ALOKA_MAX_CHALLENGE_GAMES
-        games = min(_USUAL_GAMES, most - most % 2)
+        games = usual_games()
         super().__init__(data, initial={"version": version, "opponent": opponent, "games": games})
+        self.proposal = {"version": version or next(iter(own), None), "opponent": opponent}
         self.is_possible = bool(own and theirs) and len(own | theirs) > 1
         for name, choices in (("version", own), ("opponent", theirs)):
             self.fields[name].choices = choices  # type: ignore[attr-defined]
@@ -55,9 +57,10 @@ class ChallengeForm(forms.Form):
         )
 
 
-def recent_challenges(user: User, bot: Bot | None = None) -> QuerySet[Match]:
+def recent_challenges(user: User, bot: Bot | None = None) -> list[tuple[Match, Verdict | None]]:
     challenges = Match.objects.filter(challenger=user)
     if bot:
         challenges = challenges.filter(Q(first__bot=bot) | Q(second__bot=bot))
     challenges = challenges.select_related("first__bot", "second__bot")
-    return challenges.defer("first__log", "second__log").order_by("-created_at")[:_LISTED]
+    newest = challenges.defer("first__log", "second__log").order_by("-created_at")
+    return with_verdicts(newest[:_LISTED])

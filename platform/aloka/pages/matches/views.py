@@ -1,4 +1,4 @@
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -6,6 +6,9 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from aloka.pages.challenges.llr_chart import llr_chart
+from aloka.pages.challenges.stopping import may_stop
+from aloka.pages.challenges.summaries import promotion_sentence, verdict_of
 from aloka.pages.common.snapshot_cache import snapshot
 from aloka.pages.tournaments.format_names import level_match_rule, round_title
 from aloka.pages.tournaments.paging import Selection, block
@@ -14,30 +17,11 @@ from aloka.pages.tournaments.results.overview import POLL_SECONDS
 from aloka.pages.tournaments.watching.polls import nothing_new
 from aloka_tournaments.events.entrants import kept_names
 from aloka_tournaments.formats import FORMATS
-from aloka_tournaments.models import Match
-from aloka_tournaments.ratings.comparison import PairCounter, compare_for_readers
+from aloka_tournaments.matches.totals import Totals, first_points, totals_of
+from aloka_tournaments.models import Match, Slice
+from aloka_tournaments.ratings.comparison import compare_for_readers
 
 GAMES_ON_A_PAGE = 100
-
-
-class GameRow(NamedTuple):
-    id: int
-    number: int
-    south_id: int
-    result: str
-    reason: str
-    south_score: int
-    north_score: int
-    moves: str
-    starved: bool
-
-    def points_of(self, version_id: int | None) -> float:
-        south = {"S": 1.0, "N": 0.0}.get(self.result, 0.5)
-        return south if version_id == self.south_id else 1 - south
-
-    @property
-    def length(self) -> int:
-        return len(self.moves.split())
 
 
 @require_safe
@@ -47,8 +31,10 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "match": found,
         "heading": " – ".join(filter(None, _names(found))),
-        "results": _results(found, Selection.from_query(request.GET)),
+        "results": _results(found, _stage(found), Selection.from_query(request.GET)),
     }
+    if found.kind == Match.Kind.CHALLENGE and found.state in Match.UNFINISHED:
+        context["may_stop"] = may_stop(request.user, found)
     if found.tournament:
         context["round"] = round_title(found.tournament, found.section, found.round)
     return render(request, "matches/match.html", context)
@@ -57,10 +43,11 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def updates(request: HttpRequest, pk: int) -> HttpResponse:
     found = _find(pk)
-    if request.GET.get("seen") == _revision(found):
+    stage = _stage(found)
+    if request.GET.get("seen") == _revision(found, stage):
         return nothing_new()
     kept_names.name_match(found)
-    results = _results(found, Selection.from_query(request.GET))
+    results = _results(found, stage, Selection.from_query(request.GET))
     return HttpResponse(results, headers={"Cache-Control": "no-store"})
 
 
@@ -76,24 +63,34 @@ def _names(match: Match) -> list[str]:
     return names if names[0] != names[1] else [str(version) for version in versions]
 
 
-def _revision(match: Match) -> str:
-    return f"{stage_of(match)}-{match.pairs_played}"
+def _stage(match: Match) -> str:
+    if match.kind != Match.Kind.CHALLENGE or match.state not in Match.UNFINISHED:
+        return stage_of(match)
+    states = set(match.slices.values_list("state", flat=True))
+    if Slice.State.STALLED in states:
+        return "stalled"
+    resting = Slice.State.QUEUED in states and match.pairs_played > 0
+    return "playing" if resting or Slice.State.RUNNING in states else "waiting"
 
 
-def _results(match: Match, selection: Selection) -> str:
+def _revision(match: Match, stage: str) -> str:
+    return f"{stage}-{match.pairs_played}"
+
+
+def _results(match: Match, stage: str, selection: Selection) -> str:
     def make() -> str:
-        return render_to_string("matches/results.html", _context(match, selection))
+        return render_to_string("matches/results.html", _context(match, stage, selection))
 
     # Near the limit of 1,000 games, drawing them takes nine times as long as the rest of a poll.
-    key = f"match:{match.pk}:{get_language()}:{stage_of(match)}:{selection.page}"
+    key = f"match:{match.pk}:{get_language()}:{stage}:{selection.page}"
     return snapshot(key, match.pairs_played, make).value
 
 
-def _context(match: Match, selection: Selection) -> dict[str, Any]:
-    stored = match.games.filter(number__lte=match.games_played).order_by("number")
-    games = [GameRow(*row) for row in stored.values_list(*GameRow._fields)]
-    points = [game.points_of(match.first_id) for game in games]
-    shown, pages = block(Selection(page=selection.page), "page", len(games), GAMES_ON_A_PAGE)
+def _context(match: Match, stage: str, selection: Selection) -> dict[str, Any]:
+    totals, played = totals_of(match), match.games_played
+    shown, pages = block(Selection(page=selection.page), "page", played, GAMES_ON_A_PAGE)
+    games = match.games.filter(number__range=(shown.start + 1, min(shown.stop, played)))
+    games = games.defer("times_ms", "comments", "detail").order_by("number")
     is_level_knockout = (
         match.tournament
         and FORMATS[match.tournament.format].knockout
@@ -103,34 +100,35 @@ def _context(match: Match, selection: Selection) -> dict[str, Any]:
     return {
         "match": match,
         "names": _names(match),
-        "stage": stage_of(match),
-        "revision": _revision(match),
+        "stage": stage,
+        "revision": _revision(match, stage),
         "every": round(1000 * POLL_SECONDS) if match.state in Match.UNFINISHED else 0,
         "planned": 2 * max(match.pairs, match.pairs_played),
-        "games": list(zip(games, points, strict=True))[shown],
+        "games": [(game, first_points(match, game), len(game.moves.split())) for game in games],
         "pages": pages,
-        "won": points.count(1),
-        "drawn": points.count(0.5),
-        "lost": points.count(0),
-        "starved": sum(game.starved for game in games),
+        "totals": totals,
         "level_match_rule": level_match_rule() if is_level_knockout else "",
-        **_comparison(match, games),
+        **_comparison(totals),
+        **(_challenge(match, totals) if match.kind == Match.Kind.CHALLENGE else {}),
     }
 
 
-def _comparison(match: Match, games: list[GameRow]) -> dict[str, Any]:
-    counter = PairCounter()
-    for pair in zip(games[::2], games[1::2], strict=False):
-        as_south, as_north = pair if pair[0].south_id == match.first_id else pair[::-1]
-        counter.add(
-            (as_south.moves, as_south.points_of(match.first_id)),
-            (as_north.moves, as_north.points_of(match.first_id)),
-        )
-    comparison = compare_for_readers(counter.counts)
+def _challenge(match: Match, totals: Totals) -> dict[str, Any]:
+    is_over = match.state not in Match.UNFINISHED
+    forfeited = match.games.filter(number=totals.first_forfeit or 0).only("match", "number")
+    return {
+        "verdict": verdict_of(match),
+        "chart": match.sprt and llr_chart(match.sprt, totals, is_over=is_over),
+        "promotion": promotion_sentence(match),
+        "first_forfeit": forfeited.first(),
+    }
+
+
+def _comparison(totals: Totals) -> dict[str, Any]:
+    comparison = compare_for_readers(totals.counts)
     reach = 1.15 * max(abs(comparison.low), abs(comparison.high), 50)
     return {
         "comparison": comparison,
-        "repeats": counter.repeats,
         "elo": {name: _signed(getattr(comparison, name)) for name in ("elo", "low", "high")},
         "superiority": min(max(100 * comparison.superiority, 0.1), 99.9),
         # The first version stands on the left, and so does a lead of its own.

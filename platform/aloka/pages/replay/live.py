@@ -11,7 +11,7 @@ from aloka.pages.board.viewer import viewer_context
 from aloka.pages.common.numbers import small_number
 from aloka_engines.records import GameRecord
 from aloka_tournaments.matches.live_positions import live_game
-from aloka_tournaments.models import Match
+from aloka_tournaments.models import Match, Slice
 from aloka_tournaments.orders.observer import LiveGame
 
 # No game matches this cursor, so the page is loaded again once the seats are known.
@@ -60,5 +60,10 @@ def moves(request: HttpRequest, pk: int) -> JsonResponse:
 
 
 def being_played(match: Match) -> LiveGame | None:
-    live = live_game(match.pk) if match.state == Match.State.RUNNING else None
+    """A challenge plays several games at once. This is the one that will be counted first."""
+    job: Match | Slice | None = match
+    if match.kind == Match.Kind.CHALLENGE:
+        running = match.slices.filter(state=Slice.State.RUNNING)
+        job = running.only("match", "state").order_by("first_pair").first()
+    live = live_game(job.pk) if job and job.state == Match.State.RUNNING else None
     return live if live and live["number"] > match.games_played else None

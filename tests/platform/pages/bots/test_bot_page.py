@@ -169,9 +169,11 @@ def test_a_challenge_that_cannot_be_is_refused_with_its_cause(cast, settings):
     assert "not one of the available choices" in answer(opponent=not_mine.pk)
     assert "must be even" in answer(games=3)
     assert "at most 100 games" in answer(games=2**70)
-    settings.ALOKA_MAX_CHALLENGES_PER_HOUR = 0
-    assert "challenges an hour" in answer()
+    settings.ALOKA_MAX_CHALLENGES_PER_HOUR = 1
     assert not Match.objects.exists()
+    made = challenge(cast.owner.pk, mine, rival, 2)
+    assert "challenges an hour. Try again in 60 minutes." in answer()
+    assert Match.objects.get() == made
 
 
 @pytest.mark.parametrize("path", [f"/bots/{2**70}/", "/bots/999/opponents/", "/my-bots/0/"])

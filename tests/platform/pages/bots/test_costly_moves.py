@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from aloka_tournaments.matches import results
 from aloka_tournaments.matches.challenges import challenge
 from aloka_tournaments.models import Analysis, Game, GameLog
 from tests.support.bots import play, prepare, python_bot
@@ -44,7 +43,7 @@ def lose_twice(cast, ruleset="awale", dialect="aloka", source=None):
     rival = cast.version("rival", ruleset=ruleset, owner=cast.other)
     contestant = prepare(source or python_bot(), ruleset, dialect=dialect)
     pair = play(contestant, "house:greedy", ruleset, time="2s", seed=1)
-    results.store_games(cast.claim(challenge(cast.owner.pk, mine, rival, 2)), pair)
+    cast.store(challenge(cast.owner.pk, mine, rival, 2), pair)
     assert [(game.first_points, game.record.reason) for game in pair] == [(0, "rules")] * 2
     return mine.bot, list(Game.objects.order_by("pk"))
 
