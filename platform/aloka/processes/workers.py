@@ -51,11 +51,12 @@ def worker_parts(presence: workers.Presence) -> list[Part]:
         if kind.guest_of:
             continue
         kinds = [kind, *(guest for guest in KINDS if guest.guest_of == kind.queue)]
-        served = [queue for each in kinds for queue in each.queues_served(presence.toolchains)]
-        served += [offers.own_queue(each.queue, presence.toolchains) for each in kinds if each.bots]
+        served = {queue for each in kinds for queue in each.queues_served(presence.toolchains)}
+        served = set(filter(offers.is_direct, served))
+        served |= {offers.own_queue(each.queue, presence.toolchains) for each in kinds if each.bots}
         numbered = [f"{kind.queue}-{slot + 1}" for slot in range(presence.slots)]
         for name in numbered if kind.on_every_core else [kind.queue]:
-            parts.append(Part(name, partial(_consume, name, served, presence.cores)))
+            parts.append(Part(name, partial(_consume, name, sorted(served), presence.cores)))
     return [*parts, Part("presence", partial(_report, presence))]
 
 

@@ -16,7 +16,6 @@ from aloka_sandbox.uploads import Upload
 from aloka_tournaments import input_checks
 from aloka_tournaments.arena.limits import max_run_seconds
 from aloka_tournaments.bots import stored_sources, uploads
-
 from aloka_tournaments.editor import run_queue
 from aloka_tournaments.hourly_limits import PERIOD, check_hourly
 from aloka_tournaments.jobs import workers
@@ -118,7 +117,7 @@ def _check_terms(run: Run) -> None:
 
 
 def _take_source(run: Run, upload: Upload) -> None:
-    found = (getattr(uploads, "inspect_upload", None) or uploads._inspect)(upload, run.ruleset)
+    found = uploads.inspect_upload(upload, run.ruleset)
     if found.status == Version.Status.FAILED:
         run.state, run.outcome = Run.State.DONE, asdict(RunOutcome(found.log))
         return

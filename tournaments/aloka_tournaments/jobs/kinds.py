@@ -5,12 +5,21 @@ from functools import partial
 from django.utils.translation import gettext_lazy as _
 
 from aloka_tournaments.analysis import jobs as analyses
-from aloka_tournaments.bots import builds
+from aloka_tournaments.bots import builds, levels
 from aloka_tournaments.editor import run_queue
 from aloka_tournaments.jobs.registry import JobKind, register
 from aloka_tournaments.ladder import refitting
-from aloka_tournaments.matches import replies, results, slices
-from aloka_tournaments.models import Analysis, HumanGame, Match, PositionStudy, Refit, Run, Version
+from aloka_tournaments.matches import challenge_results, replies, results, slices
+from aloka_tournaments.models import (
+    Analysis,
+    HumanGame,
+    Match,
+    PositionStudy,
+    Refit,
+    Run,
+    Slice,
+    Version,
+)
 from aloka_tournaments.orders import analysing, building, fitting, playing, replying, running_draft
 
 register(
@@ -26,6 +35,22 @@ register(
         carry_out=playing.carry_out,
         store=results.store_games,
         in_hand=slices.in_hand,
+    )
+)
+register(
+    JobKind(
+        name="slices",
+        title=_("Slices of challenges"),
+        model=Slice,
+        task="aloka.play_slice",
+        queue="games",
+        bots=2,
+        may_need=levels.LANGUAGE,
+        guest_of="games",
+        draw_up=slices.draw_up_slice,
+        carry_out=playing.carry_out,
+        store=challenge_results.store,
+        in_hand=slices.slices_in_hand,
     )
 )
 register(

@@ -1,8 +1,8 @@
 """What each worker offers, and so where a job's message must go.
 
 A job's queue names what it needs: languages, build tools and libraries. A worker listens to a queue
-for each pair of its languages. Tools and libraries have too many combinations for that, so a job
-that needs any goes to the queue of one *offer*, which all workers with the same offer share.
+for each pair of its languages. Other needs have too many combinations for that, so a job that has
+any goes to the queue of one *offer*, which all workers with the same offer share.
 """
 
 import hashlib
@@ -46,11 +46,17 @@ def own_queue(queue: str, toolchains: Toolchains) -> str:
     return f"{queue.partition('.')[0]}.offer-{offer}"
 
 
+def is_direct(queue: str) -> bool:
+    """Whether workers listen to it, and not to their offer's queue in its place."""
+    needs = needs_of(queue)
+    return len(needs) <= 2 and all(need in LANGUAGES for need in needs)
+
+
 def addresses(queue: str) -> Counter[str]:
     """The broker's queues that may hold a job of this queue, each with its weight."""
-    needs = set(needs_of(queue))
-    if needs <= LANGUAGES.keys():
+    if is_direct(queue):
         return Counter([queue])
+    needs = set(needs_of(queue))
     found: Counter[str] = Counter()
     for toolchains, slots in live_workers().values_list("toolchains", "slots"):
         if needs <= offer_of(toolchains):

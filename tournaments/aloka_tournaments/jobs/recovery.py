@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 
 from aloka_tournaments.jobs import leases, offers, queues
 from aloka_tournaments.jobs.faults import contained
-from aloka_tournaments.jobs.registry import J, kind_of
+from aloka_tournaments.jobs.registry import KINDS, J, kind_of
 from aloka_tournaments.jobs.workers import Capacity
 from aloka_tournaments.models import Job
 
@@ -32,8 +32,11 @@ def _resend_lost(overdue: QuerySet[J]) -> None:
     jobs = list(overdue)
     if not jobs:
         return
-    queued = overdue.model._default_manager.filter(state=Job.State.QUEUED)
-    expected = Counter(queued.values_list("queue", flat=True))
+    expected: Counter[str] = Counter()
+    for kind in KINDS:  # Kinds may share a queue, and one's messages must not hide another's loss.
+        if kind.queue == kind_of(overdue.model).queue:
+            queued = kind.model._default_manager.filter(state=Job.State.QUEUED)
+            expected.update(queued.values_list("queue", flat=True))
     places = {name: offers.addresses(name).keys() for name in expected}
     short = {
         name

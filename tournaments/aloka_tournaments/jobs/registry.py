@@ -33,6 +33,8 @@ class JobKind(Generic[J, Order, Outcome]):
     """The start of its queues' names, and the name of the processes that serve them."""
     bots: int
     """How many bots one job runs."""
+    may_need: str | None = None
+    """What some of its jobs need besides their bots, such as the judge's language."""
     on_every_core: bool = False
     """Whether a worker has a process for each of its cores, instead of just one."""
     guest_of: str | None = None
@@ -53,7 +55,9 @@ class JobKind(Generic[J, Order, Outcome]):
 
     def queues_served(self, bots: Collection[str]) -> list[str]:
         """By a worker that can run bots with each of these needs."""
-        needs = combinations_with_replacement(bots, self.bots)
+        needs = list(combinations_with_replacement(bots, self.bots))
+        if self.may_need and self.may_need in bots:
+            needs += [(*needed, self.may_need) for needed in needs]
         return [self.queue_for(*needed) for needed in needs]
 
 

@@ -27,4 +27,16 @@ class Migration(migrations.Migration):
             name="promoted_at",
             field=models.DateTimeField(blank=True, null=True),
         ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                fields=["south", "result", "reason", "id"], name="game_by_south_version"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                fields=["north", "result", "reason", "id"], name="game_by_north_version"
+            ),
+        ),
     ]

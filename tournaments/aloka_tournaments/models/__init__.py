@@ -1,9 +1,11 @@
 from aloka_tournaments.models.analyses import Analysis, PositionStudy
 from aloka_tournaments.models.bots import Bot, Version
+from aloka_tournaments.models.clubs import Club, Member, Team
+from aloka_tournaments.models.drafts import Draft, DraftFile
 from aloka_tournaments.models.games import Game, GameLog
 from aloka_tournaments.models.human_games import Assist, HumanGame
 from aloka_tournaments.models.jobs import Job
-from aloka_tournaments.models.matches import Match
+from aloka_tournaments.models.matches import Match, SeenGame, Slice
 from aloka_tournaments.models.ratings import Rating, RatingPoint, Refit, Scale, Tally
 from aloka_tournaments.models.runs import Run
 from aloka_tournaments.models.tournaments import Entry, OpeningList, Tournament
@@ -14,6 +16,9 @@ __all__ = [
     "Analysis",
     "Assist",
     "Bot",
+    "Club",
+    "Draft",
+    "DraftFile",
     "Entry",
     "Fault",
     "Game",
@@ -21,6 +26,7 @@ __all__ = [
     "HumanGame",
     "Job",
     "Match",
+    "Member",
     "OpeningList",
     "PositionStudy",
     "Pulse",
@@ -30,8 +36,11 @@ __all__ = [
     "RefusedUpload",
     "Run",
     "Scale",
+    "SeenGame",
+    "Slice",
     "SourceToCheck",
     "Tally",
+    "Team",
     "Tournament",
     "Version",
     "Worker",

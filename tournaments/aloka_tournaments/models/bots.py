@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from aloka_tournaments.models.clubs import Club, private_id
 from aloka_tournaments.models.jobs import Job
 
 NAME_LENGTH = 60
@@ -17,6 +18,8 @@ class Bot(models.Model):
     )
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     ruleset = models.CharField(_("ruleset"), max_length=30)
+    club = models.ForeignKey(Club, models.PROTECT, null=True, blank=True, related_name="bots")
+    """It never changes."""
     description = models.CharField(_("description"), max_length=500, blank=True)
     active_version = models.OneToOneField(
         "Version", models.SET_NULL, null=True, blank=True, related_name="active_for"
@@ -51,6 +54,10 @@ class Bot(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/bots/{self.pk}/"
+
+    @property
+    def private_club_id(self) -> int | None:
+        return private_id(self.club)
 
 
 class Version(Job):

@@ -5,6 +5,7 @@ from django.db import models
 
 from aloka_engines.records import GameRecord
 from aloka_tournaments.models.bots import Bot, Version
+from aloka_tournaments.models.clubs import Club
 from aloka_tournaments.models.matches import Match
 from aloka_tournaments.models.tournaments import Tournament
 
@@ -12,13 +13,19 @@ _BY_OUTCOME = ("result", "reason", "id")
 
 
 class Game(models.Model):
-    """A finished game. Its tournament and bots repeat the match's, so that lists need no join."""
+    """A finished game. It repeats what lists ask of its match, so that they need no join."""
 
     match = models.ForeignKey(Match, models.PROTECT, related_name="games", db_index=False)
     number = models.PositiveIntegerField()
     """From 1 within the match."""
     tournament = models.ForeignKey(
         Tournament, models.PROTECT, null=True, blank=True, related_name="games", db_index=False
+    )
+    private_club = models.ForeignKey(
+        Club, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+    graded_bot = models.ForeignKey(
+        Bot, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
     south = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
     north = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
@@ -56,9 +63,16 @@ class Game(models.Model):
             models.Index(fields=["ruleset", *_BY_OUTCOME], name="game_by_outcome"),
             models.Index(fields=["south_bot", *_BY_OUTCOME], name="game_by_south"),
             models.Index(fields=["north_bot", *_BY_OUTCOME], name="game_by_north"),
+            models.Index(fields=["south", *_BY_OUTCOME], name="game_by_south_version"),
+            models.Index(fields=["north", *_BY_OUTCOME], name="game_by_north_version"),
             models.Index(fields=["south_bot", "north_bot", *_BY_OUTCOME], name="game_by_bots"),
             models.Index(
                 fields=["played_at"], condition=models.Q(starved=True), name="game_starved"
+            ),
+            models.Index(
+                fields=["private_club", "id"],
+                condition=models.Q(private_club__isnull=False),
+                name="game_by_club",
             ),
         ]
 

@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from aloka_tournaments.models.bots import NAME_LENGTH, Bot, Version
+from aloka_tournaments.models.clubs import Club, private_id
 
 
 class Tournament(models.Model):
@@ -23,6 +24,9 @@ class Tournament(models.Model):
     description = models.TextField(_("description"), max_length=2000, blank=True)
     organiser = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="tournaments"
+    )
+    club = models.ForeignKey(
+        Club, models.PROTECT, null=True, blank=True, related_name="tournaments"
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
 
@@ -69,6 +73,10 @@ class Tournament(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/tournaments/{self.pk}/"
+
+    @property
+    def private_club_id(self) -> int | None:
+        return private_id(self.club)
 
     @property
     def is_under_way(self) -> bool:

@@ -1,0 +1,1 @@
+"""Clubs: their members and teams, their rosters, and the assignments of a course."""
