@@ -69,20 +69,19 @@ def _house_bots(incomplete: str) -> list[str]:
     return [f"house:{name}" for name in HOUSE_NAMES] if incomplete.startswith("house") else []
 
 
-BotArgument = Annotated[
-    str,
-    typer.Argument(
-        metavar="BOT",
-        help=(
-            "A file, archive or folder; or house:random, house:greedy, house:search, "
-            "house:level-1 to house:level-8, or house:champion."
-        ),
-        autocompletion=_house_bots,
-        show_default=False,
+_BOT = typer.Argument(
+    metavar="BOT",
+    help=(
+        "A file, archive or folder; or house:random, house:greedy, house:search, "
+        "house:level-1 to house:level-8, or house:champion."
     ),
-]
-OpponentArgument = Annotated[
-    str,
+    autocompletion=_house_bots,
+    show_default=False,
+)
+BotArgument = Annotated[str, _BOT]
+OptionalBotArgument = Annotated[str | None, _BOT]
+OptionalOpponentArgument = Annotated[
+    str | None,
     typer.Argument(
         metavar="OPPONENT", help="The other bot, given in the same way.", autocompletion=_house_bots
     ),
@@ -118,6 +117,9 @@ OpeningPliesOption = Annotated[
         help="The length of each opening. By default 4 random moves, or 2 in Mweso, or a whole "
         "line of the book or file.",
     ),
+]
+JobsOption = Annotated[
+    int, typer.Option(metavar="N", help="Games played at once, at most one for each core.")
 ]
 AdjudicateOption = Annotated[
     bool,

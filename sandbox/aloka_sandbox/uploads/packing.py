@@ -15,14 +15,16 @@ from aloka_sandbox.uploads.encodings import decode_name
 from aloka_sandbox.uploads.upload import Upload
 
 
-def pack_path(path: Path, limits: Limits) -> Upload:
+def pack_path(path: Path, limits: Limits, without: Path | None = None) -> Upload:
     """A file as it is, or a folder as a zip whose bytes depend only on the files in it.
 
+    `without` is a folder to leave out, if it is inside.
     Raises `UploadRefusedError`, or `OSError` for what cannot be read.
     """
     if path.is_dir():
         folder = path.resolve()
-        upload = Upload(f"{_as_text(folder.name) or 'bot'}.zip", _zip_folder(folder, limits))
+        content = _zip_folder(folder, limits, without and without.resolve())
+        upload = Upload(f"{_as_text(folder.name) or 'bot'}.zip", content)
     else:
         with path.open("rb") as file:
             upload = Upload(_as_text(path.name), file.read(limits.upload_mb * MB + 1))
@@ -31,10 +33,15 @@ def pack_path(path: Path, limits: Limits) -> Upload:
     return upload
 
 
-def _zip_folder(folder: Path, limits: Limits) -> bytes:
+def _zip_folder(folder: Path, limits: Limits, without: Path | None) -> bytes:
+    is_listed = _exclusions(folder)
+
+    def is_excluded(parts: Parts) -> bool:
+        return is_listed(parts) or folder.joinpath(*parts) == without
+
     paths: list[Path] = []
     size = 0
-    for path in _walk(folder, (), _exclusions(folder), limits):
+    for path in _walk(folder, (), is_excluded, limits):
         paths.append(path)
         size += path.stat().st_size
         if len(paths) > limits.files:

@@ -24,10 +24,12 @@ def load_bot(
     language: str | None = None,
     entry: str | None = None,
     dialect: str | None = None,
+    without: Path | None = None,
 ) -> tuple[str, Upload]:
     """The name and upload of a path or of `house:NAME`. Raises `ValueError`.
 
     The settings apply to a path only, and `dialect` only if the bot does not name its own.
+    `without` is a folder that is no part of the bot, though it may be inside it.
     """
     if dialect is not None:
         get_dialect(dialect)
@@ -42,7 +44,7 @@ def load_bot(
             meant = find_choice(argument, HOUSE_NAMES)
             hint = f" Did you mean {HOUSE_PREFIX}{meant}?" if meant else ""
             raise ValueError(f"There is no file or folder {argument!r}.{hint}")
-        upload = replace(pack_path(path, limits), language=language, entry=entry)
+        upload = replace(pack_path(path, limits, without), language=language, entry=entry)
     except OSError as error:
         raise ValueError(f"Cannot read {error.filename or argument}: {error.strerror}.") from error
     if dialect is not None and not _names_a_dialect(upload, limits):

@@ -1,87 +1,69 @@
 """What `aloka match` says: its progress, and the totals at its end."""
 
 import textwrap
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import Self
 
 from rich import box
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Column, Table
 
+from aloka.cli.author.match_progress import show_progress
 from aloka.cli.terminal import plain_console, printable
+from aloka_sandbox.uploads.options import write_number
 from aloka_tournaments.arena.advice import explain
+from aloka_tournaments.arena.arena import MatchSettings
 from aloka_tournaments.arena.match_totals import MatchTotals
 from aloka_tournaments.arena.player import Contestant
-from aloka_tournaments.orders.playing import PlayOrder
-from aloka_tournaments.ratings.comparison import LLR_BOUND, Comparison, Sprt, compare_for_readers
+from aloka_tournaments.arena.table import PlayedGame
+from aloka_tournaments.orders.local_match import LocalMatch
+from aloka_tournaments.orders.playing import PlayedPair, PlayOrder
+from aloka_tournaments.ratings.comparison import (
+    LLR_BOUND,
+    Comparison,
+    Sprt,
+    compare_for_readers,
+    published_figures,
+)
 
-_REDRAW_SECONDS = 0.2
-_LOG_LINE_SECONDS = 10
 _LOG_TAIL_LINES = 10
 
 
-@dataclass(frozen=True)
+@dataclass
 class Report:
     match: PlayOrder
     totals: MatchTotals
     test: Sprt | None
     contestants: Sequence[Contestant]
+    adjudicated: int = 0
 
-    @contextmanager
-    def progress(self, jobs: int) -> Iterator[Callable[[], None]]:
-        """Gives a function to call after each pair: it draws a bar, or logs a line now and then."""
-        console, settings = plain_console(stderr=True), self.match.settings
-        count = len(settings.lines)
-        openings = f"{count:,} {'opening' if count == 1 else 'openings'}, " if count else ""
-        console.print(
-            f"{' against '.join(self._names)}: {settings.ruleset} at {settings.time_control}, "
-            f"{openings}seed {settings.seed}, on {jobs} {'core' if jobs == 1 else 'cores'}."
-        )
-        # A sequential test has no known end. No thread redraws the bar, since jobs are forked.
-        counter = [BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()]
-        bar = Progress(
-            *([TextColumn("{task.completed} games")] if self.test else counter),
-            TextColumn("{task.description}", markup=False),
-            console=console,
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-        )
-        task = bar.add_task("", total=2 * self.match.pairs)
-        interval = _REDRAW_SECONDS if console.is_interactive else _LOG_LINE_SECONDS
-        due = time.monotonic() + interval
+    @classmethod
+    def of(cls, local: LocalMatch, test: Sprt | None = None) -> Self:
+        order, ruleset = local.order, local.order.settings.ruleset
+        built = [local.workshop.contestant(bot, ruleset) for bot in (order.first, order.second)]
+        return cls(order, MatchTotals(2 * order.pairs), test, built)
 
-        def show() -> None:
-            nonlocal due
-            if time.monotonic() < due:
-                return
-            due = time.monotonic() + interval
-            if console.is_interactive:
-                games, description = self.totals.games, self._standing()
-                bar.update(task, completed=games, description=description, refresh=True)
-            else:
-                console.print(f"{self.totals.games:,} games: {self._standing()}")
+    def add(self, pair: PlayedPair) -> None:
+        self.totals.add(pair)
+        self.adjudicated += sum(game.record.reason == "adjudicated" for game in pair)
 
-        with bar if console.is_interactive else nullcontext():
-            yield show
+    def progress(self, jobs: int) -> AbstractContextManager[Callable[[], None]]:
+        console = plain_console(stderr=True)
+        console.print(f"{' against '.join(self._names)}: {describe(self.match.settings, jobs)}.")
+        for name, bot in zip(self._names, (self.match.first, self.match.second), strict=True):
+            if bot.options:
+                console.print(f"{name} plays with {list_values(bot.options)}.")
+        total = None if self.test else 2 * self.match.pairs  # A sequential test has no known end.
+        return show_progress(total, lambda: self.totals.games, self._standing)
 
     def figures(self) -> dict[str, object]:
-        gap, counts = self._gap(), self.totals.distinct.counts
         return {
             "points": self.totals.points,
             "starved": self.totals.starved,
+            "adjudicated": self.adjudicated,
             "seed": self.match.settings.seed,
-            "elo": {
-                "gap": gap.elo,
-                "low": gap.low,
-                "high": gap.high,
-                "superiority": gap.superiority,
-                "rough": gap.uniform,
-            },
-            "sprt": self.test
-            and {"llr": self.test.llr(counts), "verdict": self.test.verdict(counts)},
+            **published_figures(self.totals.distinct.counts, self.test),
         }
 
     def print_summary(self) -> None:
@@ -130,15 +112,11 @@ class Report:
             self._names, self.contestants, self.totals.forfeits, strict=True
         ):
             for reason, forfeits in by_reason.items():
-                game, count = forfeits.first_game, forfeits.count
-                lines = [
-                    f"{name} forfeited {count:,} {'game' if count == 1 else 'games'} ({reason}).",
-                    f"Game {forfeits.first_number}: {explain(bot, game)}",
-                ]
-                if log := game.logs[str(game.forfeiter)].rstrip():
-                    tail = "\n".join(line[:200] for line in log.splitlines()[-_LOG_TAIL_LINES:])
-                    lines += ["The end of its standard error:", textwrap.indent(tail, "  ")]
-                yield "\n".join(lines)
+                count = forfeits.count
+                yield (
+                    f"{name} forfeited {count:,} {'game' if count == 1 else 'games'} ({reason}).\n"
+                    f"Game {forfeits.first_number}: {explain_forfeit(bot, forfeits.first_game)}"
+                )
 
     def _conclusions(self) -> Iterator[str]:
         first, counts = self._names[0], self.totals.distinct.counts
@@ -151,6 +129,8 @@ class Report:
             yield f"These figures are rough, since every pair ended {points:g}–{2 - points:g}."
         if repeats := self.totals.distinct.repeats:
             yield f"Repeated games, which these figures count once: {repeats:,}."
+        if self.match.settings.adjudicate:
+            yield f"Adjudicated games: {self.adjudicated:,} of {self.totals.games:,}."
         if starved := self.totals.starved:
             yield (
                 f"Starved games: {starved:,} of {self.totals.games:,}. Other programs kept a bot "
@@ -166,3 +146,23 @@ class Report:
             if self.totals.stale_pairs > 1 and not test.verdict(counts):
                 verdict = "no verdict: the games only repeat, so give more --opening-plies"
             yield f"SPRT: {verdict} (LLR {test.llr(counts):+.2f}, bounds ±{LLR_BOUND:.2f})."
+
+
+def describe(settings: MatchSettings, jobs: int) -> str:
+    count, second_time = len(settings.lines), settings.second_time_control
+    clocks = f"{settings.time_control}{f' against {second_time}' if second_time else ''}"
+    openings = f"{count:,} {'opening' if count == 1 else 'openings'}, " if count else ""
+    cores = f"{jobs} {'core' if jobs == 1 else 'cores'}"
+    return f"{settings.ruleset} at {clocks}, {openings}seed {settings.seed}, on {cores}"
+
+
+def list_values(options: Iterable[tuple[str, float]]) -> str:
+    return ", ".join(f"{name}={write_number(value)}" for name, value in options)
+
+
+def explain_forfeit(bot: Contestant, game: PlayedGame) -> str:
+    lines = [explain(bot, game)]
+    if log := game.logs[str(game.forfeiter)].rstrip():
+        tail = "\n".join(line[:200] for line in log.splitlines()[-_LOG_TAIL_LINES:])
+        lines += ["The end of its standard error:", textwrap.indent(tail, "  ")]
+    return "\n".join(lines)
