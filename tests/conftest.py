@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 pytest_plugins = [
     "tests.support.browser",
     "tests.support.cast",
+    "tests.support.clubs",
     "tests.support.sandboxes",
     "tests.support.servers",
     "tests.support.site",
