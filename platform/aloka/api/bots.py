@@ -10,13 +10,14 @@ from aloka import access
 from aloka.accounts.usernames import users_named
 from aloka.api.auth import TokenAuth, caller, token_holder
 from aloka.api.errors import find_or_404
-from aloka.api.paging import Page, Paging, page_of
+from aloka.api.paging import Id, Page, Paging, page_of
 from aloka.arrival import arrival_of
 from aloka_sandbox.limits import MB, Limits
 from aloka_sandbox.uploads import Upload
 from aloka_tournaments import input_checks
 from aloka_tournaments.bots import build_queue, similar_names, uploads
 from aloka_tournaments.models import Bot, Version
+from aloka_tournaments.models.bots import NOTE_LENGTH
 
 router = Router(tags=["Bots"])
 
@@ -32,20 +33,28 @@ class VersionIn(Schema):
     language: str = ""
     entry: str = ""
     dialect: str = ""
+    activate: bool = Field(True, description="If false, it is a candidate: the active one stays.")
+    note: str = Field("", description=f"What changed, in {NOTE_LENGTH} characters. It is public.")
 
 
-class VersionOut(Schema):
+class ListedVersionOut(Schema):
     id: int
     bot: str
     bot_id: int
     number: int
     ruleset: str
     status: str = Field(description="building, ready or failed")
-    queue_position: int | None = Field(description="1 for the next build. Null unless it waits.")
+    active: bool = Field(description="It is the version of its bot that plays.")
+    candidate: bool = Field(description="It was not to be activated, and has never been active.")
+    note: str
     language: str | None
     dialect: str | None
     created_at: datetime
     url: str
+
+
+class VersionOut(ListedVersionOut):
+    queue_position: int | None = Field(description="1 for the next build. Null unless it waits.")
     log: str | None = Field(None, description="Only for its owner and for organisers.")
     notice: str | None = Field(
         None,
@@ -64,6 +73,10 @@ class BotFilter(Paging):
     ruleset: str = ""
     name: str = ""
     owner: str = ""
+
+
+class VersionFilter(Paging):
+    number: Id | None = None
 
 
 class BotOut(Schema):
@@ -91,7 +104,14 @@ def upload_version(request: HttpRequest, form: Form[VersionIn], file: File[Uploa
     settled = (form.language or None, form.entry or None, form.dialect or None)
     upload = Upload(file.name or "", content, *settled)
     version = uploads.upload_version(
-        user.pk, form.bot, form.ruleset, upload, exempt=user.is_organiser, at=arrival_of(request)
+        user.pk,
+        form.bot,
+        form.ruleset,
+        upload,
+        exempt=user.is_organiser,
+        at=arrival_of(request),
+        activate=form.activate,
+        note=form.note,
     )
     bot = version.bot
     namesakes = similar_names.namesakes(user.pk, bot.ruleset, bot.name)
@@ -117,9 +137,24 @@ def list_bots(request: HttpRequest, query: Query[BotFilter]) -> object:
     return page_of(bots, query, _describe_bot)
 
 
+@router.get("bots/{int:id}/versions", response=Page[ListedVersionOut])
+def list_versions(request: HttpRequest, id: int, query: Query[VersionFilter]) -> object:
+    """The newest first. Those that have not passed are listed only for its owner and organisers."""
+    user = caller(request)
+    versions = access.visible_versions(user, find_or_404(access.listed_bots(user), id))
+    if query.number is not None:
+        versions = versions.filter(number=query.number)
+    return page_of(versions, query, lambda version: _list_version(request, version))
+
+
 def _describe_version(request: HttpRequest, version: Version) -> dict[str, object]:
     may_read = access.may_read_logs(caller(request), version.bot)
     private = {"log": version.log, "notice": version.notice} if may_read else {}
+    queue = {"queue_position": build_queue.position(version)}
+    return {**_list_version(request, version), **queue, **private}
+
+
+def _list_version(request: HttpRequest, version: Version) -> dict[str, object]:
     return {
         "id": version.pk,
         "bot": version.bot.name,
@@ -127,12 +162,13 @@ def _describe_version(request: HttpRequest, version: Version) -> dict[str, objec
         "number": version.number,
         "ruleset": version.bot.ruleset,
         "status": version.status,
-        "queue_position": build_queue.position(version),
+        "active": version.bot.active_version_id == version.pk,
+        "candidate": version.is_candidate,
+        "note": version.note,
         "language": version.language or None,
         "dialect": version.dialect or None,
         "created_at": version.created_at,
         "url": request.build_absolute_uri(version.get_absolute_url()),
-        **private,
     }
 
 

@@ -41,7 +41,7 @@ def upload_version(
     with upload_limits.counting(owner_id, exempt=exempt):
         ruleset = input_checks.clean_ruleset(ruleset)
         name, note = clean_bot_name(name), clean_note(note)
-        version = _inspect(upload, ruleset)
+        version = inspect_upload(upload, ruleset)
     version.note, version.is_candidate = note, not activate
     version.digest = stored_sources.store_source(upload.content)
     with transaction.atomic():
@@ -64,7 +64,7 @@ def next_number(bot: Bot) -> int:
     return last + 1
 
 
-def _inspect(upload: Upload, ruleset: str) -> Version:
+def inspect_upload(upload: Upload, ruleset: str) -> Version:
     version = Version(
         filename=storable(upload.filename)[-255:],
         size=len(upload.content),

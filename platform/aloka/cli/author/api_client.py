@@ -1,4 +1,4 @@
-"""A site as `aloka login` and `aloka submit` see it, and the login that is kept between them."""
+"""A site as an author's commands see it, and the login that is kept between them."""
 
 import json
 import os
@@ -100,6 +100,19 @@ class Login:
         if response.ok and expect in answer:
             return dict(answer)
         raise self._refusal(response, answer.get("detail"))
+
+    def check_is_recent(self, purpose: str) -> None:
+        """Release 1.0.0 ignores a field that it does not know, and so would do the wrong thing.
+
+        It is told by this very habit: a later site refuses an outcome that has no bot.
+        """
+        try:
+            self.call("GET", "games", expect="items", params={"outcome": "lost", "limit": 0})
+        except SiteUnavailableError:
+            raise
+        except CommandError:
+            return
+        raise CommandError(f"{self.url} runs an older Aloka, which cannot {purpose}.")
 
     def _authorise(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         request.headers["Authorization"] = f"Bearer {self.token}"

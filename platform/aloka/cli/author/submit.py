@@ -39,6 +39,14 @@ def submit(
     language: LanguageOption = None,
     entry: EntryOption = None,
     dialect: DialectOption = None,
+    candidate: Annotated[
+        bool,
+        typer.Option("--candidate", help="Leave the active version in place, to test this first."),
+    ] = False,
+    note: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="What changed. Anyone can read it on the bot's page."),
+    ] = None,
 ) -> None:
     """Upload a bot to the site that you logged in to, and wait for its build.
 
@@ -55,6 +63,10 @@ def submit(
         )
     name = file_name.removeprefix(HOUSE_PREFIX) if name is None else name
     settings = {"language": language, "entry": entry, "dialect": upload.dialect}
+    if candidate:
+        account.check_is_recent("keep a candidate")
+        settings["activate"] = "false"
+    settings["note"] = note and printable(note)
     version = account.call(
         "POST",
         "versions",
@@ -65,18 +77,23 @@ def submit(
     address = urljoin(account.url, str(version.get("url", "")))
     title = f"{name} version {version.get('number')}"
     if similar := version.get("similar_bots"):
-        note = (
+        warning = (
             f"{name} is a new bot, not a version of {' or '.join(similar)}: the names differ in "
             f"case or spaces. To add a version, submit with --name {shlex.quote(similar[0])}."
         )
-        plain_console(stderr=True).print(printable(note))
+        plain_console(stderr=True).print(printable(warning))
     version = _wait_for_build(account, version, title, address)
     if version["status"] != "ready":
         log = str(version.get("log") or "").rstrip()
         raise CommandError(printable(f"{log}\n\n{title} failed: {address}".lstrip()))
     if notice := version.get("notice"):
         print(printable(str(notice)))
-    print(printable(f"{title} is ready to play {ruleset}: {address}"))
+    if not candidate:
+        print(printable(f"{title} is ready to play {ruleset}: {address}"))
+        return
+    test = urljoin(account.url, f"/challenges/new/?version={version['id']}")
+    print(printable(f"{title} is ready as a candidate: {address}"))
+    print(printable(f"It joins no tournament or ladder until you make it active. Test it: {test}"))
 
 
 def _wait_for_build(

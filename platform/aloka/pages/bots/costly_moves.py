@@ -30,7 +30,7 @@ from aloka_tournaments.models import Bot, Game, Version
 _LOSSES = 10
 _MOVES = 5
 # A forfeit has its cause in the log, and is not worth a part of the owner's limit.
-_ON_THE_BOARD = ("rules", "resign")
+_ON_THE_BOARD = ("rules", "resign", "adjudicated")
 
 
 class _Slip(NamedTuple):

@@ -2,10 +2,11 @@
 
 from pathlib import PureWindowsPath
 
-from django.db.models import Q, QuerySet
-from django.http import HttpResponseBase
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponseBase
 
-from aloka.access import Visitor, may_read_logs
+from aloka.access import visible_versions
+from aloka.pages.challenges.summaries import attach_tests
 from aloka.pages.common import kept_files
 from aloka.pages.common.attachments import attachment, file_attachment
 from aloka_tournaments.bots.stored_sources import read_source
@@ -15,11 +16,11 @@ _SMALL_BYTES = 256 * 1024
 _BYTES = "application/octet-stream"
 
 
-def visible_versions(user: Visitor, bot: Bot) -> QuerySet[Version]:
-    """Newest first. Failed attempts are their author's business."""
-    versions = bot.versions.select_related("rating").defer("log").order_by("-number")
-    has_passed = Q(status=Version.Status.READY) | Q(stopped_building_at__isnull=False)
-    return versions if may_read_logs(user, bot) else versions.filter(has_passed)
+def page_of_versions(request: HttpRequest, bot: Bot, size: int) -> "Page[Version]":
+    page = Paginator(visible_versions(request.user, bot), size).get_page(request.GET.get("page"))
+    page.object_list = versions = list(page.object_list)
+    attach_tests(versions)
+    return page
 
 
 def source_download(version: Version) -> HttpResponseBase:

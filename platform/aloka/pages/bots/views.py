@@ -10,13 +10,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from aloka import access
-from aloka.access import UserRequest
+from aloka.access import UserRequest, visible_versions
 from aloka.accounts.models import User
 from aloka.pages.bots.challenges import ChallengeForm, recent_challenges
 from aloka.pages.bots.costly_moves import costly_moves
 from aloka.pages.bots.head_to_head import scores_by_opponent, total_score, with_bots
 from aloka.pages.bots.rating_chart import rating_chart
-from aloka.pages.bots.versions import source_download, visible_versions
+from aloka.pages.bots.versions import page_of_versions, source_download
+from aloka.pages.challenges.summaries import attach_tests
 from aloka.pages.common.refusals import add_refusal
 from aloka.pages.games.search import GameFilter, find_games
 from aloka.pages.play.opponents import opponent_for
@@ -25,7 +26,7 @@ from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.bots import levels
 from aloka_tournaments.ladder.time_controls import ladder_time
 from aloka_tournaments.matches import challenges
-from aloka_tournaments.models import Bot
+from aloka_tournaments.models import Bot, Version
 from aloka_tournaments.refusals import RefusedError
 
 logger = logging.getLogger(__name__)
@@ -42,8 +43,7 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
 @require_safe
 def versions(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = _find_bot(bot_id)
-    pages = Paginator(visible_versions(request.user, bot), _PAGE_SIZE)
-    context = _about(request, bot) | {"page": pages.get_page(request.GET.get("page"))}
+    context = _about(request, bot) | {"page": page_of_versions(request, bot, _PAGE_SIZE)}
     return render(request, "bots/versions.html", context)
 
 
@@ -60,9 +60,7 @@ def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponseBase:
     bot = _find_bot(bot_id)
     if not access.may_read_source(request.user, bot):
         raise PermissionDenied
-    # To open the source is not to show one's failed attempts, even to organisers.
-    reader = request.user if access.owns(request.user, bot) else None
-    version = get_object_or_404(visible_versions(reader, bot), number=number)
+    version = get_object_or_404(access.readable_versions(request.user, bot), number=number)
     try:
         return source_download(version)
     except SandboxFaultError as fault:
@@ -104,6 +102,11 @@ def _render_bot(request: HttpRequest, bot: Bot, form: ChallengeForm | None = Non
     rating = getattr(bot.active_version, "rating", None)
     scores = scores_by_opponent(bot)
     newest = list(visible_versions(request.user, bot)[: _GLIMPSE + 1])
+    shown = newest[:_GLIMPSE]
+    # However many candidates came after it, the one that plays stays in view.
+    if bot.active_version and bot.active_version not in shown:
+        shown[-1:] = [bot.active_version]
+    attach_tests(shown)
     context = _about(request, bot) | {
         "rating": rating,
         "rank": rank_of(bot, rating) if rating else None,
@@ -111,7 +114,8 @@ def _render_bot(request: HttpRequest, bot: Bot, form: ChallengeForm | None = Non
         "score": total_score(scores),
         "opponents": with_bots(scores[:_GLIMPSE]),
         "has_more_opponents": len(scores) > _GLIMPSE,
-        "versions": newest[:_GLIMPSE],
+        "versions": shown,
+        "has_ready_version": any(version.status == Version.Status.READY for version in newest),
         "has_more_versions": len(newest) > _GLIMPSE,
         "games": find_games(GameFilter(bot=bot.pk), size=_GLIMPSE).games,
         "measured_elo": levels.measured_strength(bot.name, bot.ruleset),

@@ -1,4 +1,4 @@
-"""Finds the newest games that pass a filter, in a time that does not grow with their number.
+"""Finds the first games that pass a filter, in a time that does not grow with their number.
 
 No index gives "this bot in either seat, with any result" in the order of ids. So a filter is
 split into ranges that fix every column of an index but the id, and their first rows are merged.
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from django.db import connection
+from django.db.models import Q
 
 from aloka.pages.common.game_terms import REASONS, RESULTS
 from aloka_engines.rulesets import RULESETS
@@ -36,6 +37,8 @@ class GameFilter:
     result: str = ""
     """S, N or draw. With `bot`, also win or loss."""
     reason: str = ""
+    version: int | None = None
+    """Only with `bot`, whose version it is. Its wins and losses then count, not the bot's."""
 
 
 @dataclass(frozen=True)
@@ -66,16 +69,50 @@ def find_games(
     )
 
 
+def oldest_ids(wanted: GameFilter, *, after: int, skip: int, count: int) -> list[int]:
+    return _first_ids(list(_ranges(wanted)), count, None, after, skip)
+
+
+def played_by(wanted: GameFilter) -> Q:
+    """A filter that has a bot, for games that are narrowed in some other way too."""
+    south, north = _seats(wanted)
+    return Q(**south) | Q(**north)
+
+
+def count_played(wanted: GameFilter) -> int:
+    """For a filter that has a bot. Unlike one count of `played_by`, this reads only indexes."""
+    south, north = (Q(**seat) for seat in _seats(wanted))
+    count = Game.objects.filter(south).count() + Game.objects.filter(north).count()
+    if wanted.result not in ("win", "loss"):
+        both = Q(south_bot=wanted.bot, north_bot=wanted.bot)
+        count -= Game.objects.filter(both, south, north).count()
+    return count
+
+
+def _seats(wanted: GameFilter) -> Iterator[Range]:
+    """As South, then as North. A game between two of its versions is a bot's win and its loss."""
+    assert wanted.bot is not None
+    for own, other, results in (
+        ("south", "north", _RESULT_AS_SOUTH),
+        ("north", "south", _RESULT_AS_NORTH),
+    ):
+        seat: Range = (
+            {f"{own}_id": wanted.version} if wanted.version else {f"{own}_bot_id": wanted.bot}
+        )
+        if wanted.opponent is not None:
+            seat[f"{other}_bot_id"] = wanted.opponent
+        if wanted.result:
+            seat["result"] = results.get(wanted.result, wanted.result)
+        if wanted.reason:
+            seat["reason"] = wanted.reason
+        yield seat
+
+
 def _ranges(wanted: GameFilter) -> Iterator[Range]:
     if wanted.bot is not None:
-        for own, other, results in (
-            ("south_bot_id", "north_bot_id", _RESULT_AS_SOUTH),
-            ("north_bot_id", "south_bot_id", _RESULT_AS_NORTH),
-        ):
-            seats: Range = {own: wanted.bot}
-            if wanted.opponent is not None:
-                seats[other] = wanted.opponent
-            yield from _outcomes(seats, results.get(wanted.result, wanted.result), wanted.reason)
+        for seat in _seats(wanted):
+            result, reason = (str(seat.pop(column, "")) for column in ("result", "reason"))
+            yield from _outcomes(seat, result, reason)
     elif wanted.result or wanted.reason:
         for ruleset in [wanted.ruleset] if wanted.ruleset else RULESETS:
             yield from _outcomes({"ruleset": ruleset}, wanted.result, wanted.reason)
@@ -88,7 +125,9 @@ def _outcomes(fixed: Range, result: str, reason: str) -> Iterator[Range]:
         yield {**fixed, "result": outcome[0], "reason": outcome[1]}
 
 
-def _first_ids(ranges: list[Range], count: int, before: int | None, after: int | None) -> list[int]:
+def _first_ids(
+    ranges: list[Range], count: int, before: int | None, after: int | None, skip: int = 0
+) -> list[int]:
     # Django cannot limit the parts of a union on SQLite, so this is SQL. Values stay parameters.
     way = "DESC" if after is None else "ASC"
     bound, edge = ("id < %s", before) if after is None and before else ("id > %s", after or 0)
@@ -106,8 +145,10 @@ def _first_ids(ranges: list[Range], count: int, before: int | None, after: int |
         values.append(edge)
         parts.append(
             f"SELECT id FROM (SELECT id FROM {Game._meta.db_table} "
-            f"WHERE {' AND '.join([*tests, bound])} ORDER BY {order} LIMIT {count:d}) AS p{number}"
+            f"WHERE {' AND '.join([*tests, bound])} ORDER BY {order} LIMIT {skip + count:d}) "
+            f"AS p{number}"
         )
     with connection.cursor() as cursor:
-        cursor.execute(f"{' UNION '.join(parts)} ORDER BY id {way} LIMIT {count:d}", values)
+        page = f"ORDER BY id {way} LIMIT {count:d} OFFSET {skip:d}"
+        cursor.execute(f"{' UNION '.join(parts)} {page}", values)
         return [game_id for (game_id,) in cursor.fetchall()]

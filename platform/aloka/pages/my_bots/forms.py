@@ -1,4 +1,5 @@
 from django import forms
+from django.utils.text import format_lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -12,13 +13,26 @@ from aloka_sandbox.uploads import Upload
 from aloka_tournaments.bots.managing import clean_bot_name
 from aloka_tournaments.bots.similar_names import namesakes
 from aloka_tournaments.bots.uploads import next_number
-from aloka_tournaments.models.bots import NAME_LENGTH
+from aloka_tournaments.models.bots import NAME_LENGTH, NOTE_LENGTH
 from aloka_tournaments.refusals import RefusedError
 
 _DETECT = _("Detect it")
 
 
-class UploadForm(forms.Form):
+class NoteForm(forms.Form):
+    # Its length is the service's to check, after it has tidied the spaces.
+    note = forms.CharField(
+        label=_("Note"),
+        required=False,
+        widget=forms.TextInput({"maxlength": NOTE_LENGTH, "autocomplete": "off"}),
+        help_text=format_lazy(
+            _("What changed, in up to {limit} characters. Anyone can read it on the bot’s page."),
+            limit=NOTE_LENGTH,
+        ),
+    )
+
+
+class UploadForm(NoteForm):
     file = forms.FileField(
         label=_("File"), error_messages={"required": _("Choose the file of your bot.")}
     )
@@ -47,6 +61,11 @@ class UploadForm(forms.Form):
         required=False,
         choices={"": _DETECT} | {name: name for name in DIALECTS},
         help_text=_("For bots written for CodinGame or Aualé."),
+    )
+    candidate = forms.BooleanField(
+        label=_("Keep it as a candidate, to test it first"),
+        required=False,
+        help_text=_("It joins no tournament or ladder until you make it active."),
     )
     meant = forms.CharField(label=_("Which do you mean?"), required=False, widget=forms.RadioSelect)
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from aloka import access
 from aloka.access import UserRequest
 from aloka.pages.bots.challenges import recent_challenges
-from aloka.pages.bots.versions import visible_versions
+from aloka.pages.bots.versions import page_of_versions
 from aloka.pages.common.refusals import add_refusal
 from aloka.pages.my_bots.forms import BotForm
 from aloka_tournaments.bots import deleting, managing, stopped_building
@@ -38,6 +38,7 @@ def my_bots(request: UserRequest) -> HttpResponse:
             newest_id=Subquery(newest.values("pk")),
             newest_number=Subquery(newest.values("number")),
             newest_status=Subquery(newest.values("status")),
+            newest_is_candidate=Subquery(newest.values("is_candidate")),
             newest_at=Subquery(newest.values("created_at")),
         )
         .annotate(stopped_number=Subquery(stopped.values("number")))
@@ -63,8 +64,7 @@ def my_bot(request: UserRequest, bot_id: int) -> HttpResponse:
         else:
             messages.success(request, _("Saved."))
             return redirect("my-bot", bot.pk)
-    pages = Paginator(visible_versions(request.user, bot), _PAGE_SIZE)
-    context = {"bot": bot, "form": form, "page": pages.get_page(request.GET.get("page"))}
+    context = {"bot": bot, "form": form, "page": page_of_versions(request, bot, _PAGE_SIZE)}
     return render(request, "my_bots/bot.html", context)
 
 
@@ -78,7 +78,7 @@ def activate(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
         messages.error(request, str(refusal))
     else:
         messages.success(request, _("%(version)s is now active.") % {"version": version})
-    return redirect("my-bot", bot_id)
+    return redirect("bot" if request.POST.get("back") == "bot" else "my-bot", bot_id)
 
 
 @login_required

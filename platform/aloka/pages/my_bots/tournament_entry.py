@@ -24,7 +24,8 @@ _JUST_MISSED = timedelta(hours=1)
 class Prospect:
     tournament: Tournament
     state: str
-    """`open`, `entered`, `late`, `fixed-version`, `closed`, `other-ruleset` or `no-place`."""
+    """`open`, `entered`, `candidate`, `late`, `fixed-version`, `closed`, `other-ruleset` or
+    `no-place`."""
     entered: list[Bot]
     """The author's bots that are in it."""
     code: str
@@ -96,7 +97,10 @@ def _state(tournament: Tournament, own: list[Entry], version: Version | None) ->
         if not any(entry.follows_bot and not entry.held_at for entry in its_entries):
             return "fixed-version"
         ends = filter(None, (tournament.deadline, tournament.frozen_at))
-        return "late" if any(end <= version.created_at for end in ends) else "entered"
+        if version.is_candidate:
+            return "candidate" if entries.takes_entries(tournament) else "closed"
+        counts_from = version.promoted_at or version.created_at
+        return "late" if any(end <= counts_from for end in ends) else "entered"
     if not entries.takes_entries(tournament):
         return "closed"
     if version and version.bot.ruleset != tournament.ruleset:

@@ -3,21 +3,24 @@
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_safe
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
 
 from aloka import access
 from aloka.access import UserRequest
 from aloka.arrival import arrival_of
 from aloka.pages.common.refusals import add_refusal
-from aloka.pages.my_bots.forms import UploadForm, too_large
+from aloka.pages.my_bots.forms import NoteForm, UploadForm, too_large
+from aloka.pages.my_bots.managing import own_bot
 from aloka.pages.my_bots.tournament_entry import Prospect, enter_if_asked, prospect_of
 from aloka_sandbox.languages import LANGUAGES
 from aloka_sandbox.limits import MB, Limits
-from aloka_tournaments.bots import build_queue
+from aloka_tournaments.bots import build_queue, managing
 from aloka_tournaments.bots.uploads import upload_version
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.models import Bot, Version
@@ -42,6 +45,8 @@ def upload(request: UserRequest) -> HttpResponse:
                 form.upload(),
                 exempt=user.is_organiser,
                 at=arrival_of(request),
+                activate=not form.cleaned_data["candidate"],
+                note=form.cleaned_data["note"],
             )
         except RefusedError as refusal:
             add_refusal(form, refusal)
@@ -71,13 +76,36 @@ def _initial(
     for bot in own_bots:
         if str(bot.pk) == request.GET.get("bot", str(entered)):
             entry = bot.active_version.entry if bot.active_version else ""
-            return {"name": bot.name, "ruleset": bot.ruleset, "entry": entry}
+            initial = {"name": bot.name, "ruleset": bot.ruleset, "entry": entry}
+            return initial | ({"candidate": "on"} if "candidate" in request.GET else {})
     return {"ruleset": request.GET.get("ruleset") or (prospect and prospect.tournament.ruleset)}
 
 
 @login_required
 @require_safe
 def build(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
+    return _render_build(request, bot_id, number)
+
+
+@login_required
+@require_POST
+def save_note(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
+    version = get_object_or_404(own_bot(request, bot_id).versions, number=number)
+    form = NoteForm(request.POST)
+    if form.is_valid():
+        try:
+            managing.set_note(version, form.cleaned_data["note"])
+        except RefusedError as refusal:
+            add_refusal(form, refusal)
+        else:
+            messages.success(request, _("Saved."))
+            return redirect("build", bot_id, number)
+    return _render_build(request, bot_id, number, form)
+
+
+def _render_build(
+    request: UserRequest, bot_id: int, number: int, note_form: NoteForm | None = None
+) -> HttpResponse:
     versions = Version.objects.select_related("bot__active_version").filter(bot__is_deleted=False)
     version = get_object_or_404(versions, bot=bot_id, number=number)
     if not access.may_read_logs(request.user, version.bot):
@@ -100,6 +128,7 @@ def build(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
     }
     if context["owns"] and not is_poll:
         context["prospect"] = prospect_of(request, version)
+        context["note_form"] = note_form or NoteForm(initial={"note": version.note})
     return render(request, "my_bots/build_state.html" if is_poll else "my_bots/build.html", context)
 
 

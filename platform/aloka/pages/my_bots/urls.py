@@ -13,4 +13,5 @@ urlpatterns = [
     path(f"{_BOT}delete/", managing.delete, name="delete-bot"),
     path(_VERSION, uploading.build, name="build"),
     path(f"{_VERSION}activate/", managing.activate, name="activate"),
+    path(f"{_VERSION}note/", uploading.save_note, name="version-note"),
 ]

@@ -25,7 +25,7 @@ def picker_context(
     """The simple house bots, the rest from the strongest, and the levels. Ticks in `sent` stay."""
     ticked = {small_number(each) for each in sent.getlist("entrants")}
     offered = Version.objects.filter(
-        status=Version.Status.READY, bot__ruleset=ruleset, bot__is_deleted=False
+        status=Version.Status.READY, is_candidate=False, bot__ruleset=ruleset, bot__is_deleted=False
     )
     if "older" not in sent:
         offered = offered.filter(Q(active_for__is_retired=False) | Q(pk__in=ticked))

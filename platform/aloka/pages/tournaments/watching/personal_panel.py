@@ -63,7 +63,7 @@ def _for_author(user_id: int | None, tournament: Tournament, takes_entries: bool
     present = tournament.entries.filter(bot__owner=user_id)
     if tournament.status == Tournament.Status.OPEN:
         present = present.exclude(status__in=(Entry.Status.WITHDRAWN, Entry.Status.DELETED))
-    newest = Version.objects.filter(bot=OuterRef("bot")).order_by("-number")[:1]
+    newest = Version.objects.filter(bot=OuterRef("bot"), is_candidate=False).order_by("-number")[:1]
     own = list(
         present.select_related("bot")
         .annotate(
