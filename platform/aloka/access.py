@@ -71,6 +71,11 @@ def games(user: Visitor) -> QuerySet[Game]:
     return _played(user, Game.objects.all())
 
 
+def may_stop(user: Visitor, challenge: Match) -> bool:
+    is_challenger = isinstance(user, User) and challenge.challenger_id == user.pk
+    return is_challenger or manages(user, challenge.private_club_id)
+
+
 def bots(user: Visitor) -> QuerySet[Bot]:
     """Deleted ones too, since their games lead to them."""
     return Bot.objects.filter(_in_seen_club(user, "club"))

@@ -129,7 +129,7 @@ def test_nothing_is_fitted_from_half_a_recount_and_the_job_comes_back(cast, monk
     Scale.objects.update(due_at=None)
 
     for _ in range(2):
-        assert refitting.due_rulesets() == ["awale"]
+        assert refitting.due_scales() == ["awale"]
         refitting.request_refit("awale")
         assert refitting.draw_up(cast.claim(Refit.objects.get())) is None
 

@@ -39,6 +39,6 @@ def sweep() -> None:
         dispatch.dispatch_others(capacity)
     with contained("dispatch of analyses"):
         analyses.dispatch(capacity)
-    for ruleset in refitting.due_rulesets():
-        with contained(f"refit {ruleset}"):
-            refitting.request_refit(ruleset)
+    for scale in refitting.due_scales():
+        with contained(f"refit {scale}"):
+            refitting.request_refit(scale)

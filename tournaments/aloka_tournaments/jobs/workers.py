@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from django.db.models.functions import Now
 
-from aloka_engines.rulesets import RULESETS
 from aloka_tournaments.jobs import leases, queues
 from aloka_tournaments.jobs.offers import Toolchains, live_workers, offer_of
 from aloka_tournaments.jobs.registry import KINDS
-from aloka_tournaments.ladder.scales import record_change
+from aloka_tournaments.ladder.scales import live_scales, record_change
 from aloka_tournaments.models import Run, Version, Worker
 
 
@@ -107,5 +106,5 @@ def _queues_served(bots: frozenset[str]) -> frozenset[str]:
 
 
 def _wake_ladders() -> None:
-    for ruleset in RULESETS:
-        record_change(ruleset)
+    for scale in live_scales():
+        record_change(scale)

@@ -1,6 +1,6 @@
 """Makes a tournament rated or unrated, as if it had always been so.
 
-The change itself is one row. The ruleset's refit then recounts the games, a few matches in each
+The change itself is one row. The scale's refit then recounts the games, a few matches in each
 transaction, and fits nothing until that is done.
 """
 
@@ -15,6 +15,7 @@ from aloka_tournaments.ladder import history, tallies
 from aloka_tournaments.ladder.scales import record_change
 from aloka_tournaments.models import Match, Scale, Tournament, Version
 from aloka_tournaments.models.ordering import by_id_within
+from aloka_tournaments.models.scale_names import split_scale
 
 MATCHES_IN_A_BATCH = 20
 _GAMES_IN_A_BATCH = 200
@@ -25,16 +26,16 @@ def set_rated(tournament: Tournament, rated: bool) -> Tournament:
     tournament = begin_change(tournament.pk)
     if tournament.rated != rated and tournament.games_played:
         tournament.recounted_to = 0
-        record_change(tournament.ruleset)
+        record_change(tournament.scale)
     tournament.rated = rated
     tournament.save(update_fields=["rated", "recounted_to"])
     return tournament
 
 
-def catch_up(ruleset: str, seconds: float) -> None:
+def catch_up(scale: str, seconds: float) -> None:
     """Recount for about this long, at most."""
     end = time.monotonic() + seconds
-    while (started := time.monotonic()) < end and (tournament := pending(ruleset).first()):
+    while (started := time.monotonic()) < end and (tournament := pending(scale).first()):
         if _recount_batch(tournament):
             # SQLite has one writer and no queue, so those who store results need a gap.
             time.sleep(min(time.monotonic() - started, 0.2))
@@ -42,8 +43,10 @@ def catch_up(ruleset: str, seconds: float) -> None:
             _finish(tournament)
 
 
-def pending(ruleset: str) -> QuerySet[Tournament]:
-    return Tournament.objects.filter(ruleset=ruleset, recounted_to__isnull=False)
+def pending(scale: str) -> QuerySet[Tournament]:
+    ruleset, club_id = split_scale(scale)
+    changed = Tournament.objects.filter(ruleset=ruleset, recounted_to__isnull=False)
+    return changed.filter(club=club_id) if club_id else changed.exclude(club__is_private=True)
 
 
 def _lock_if_unchanged(tournament: Tournament) -> bool:
@@ -65,25 +68,29 @@ def _recount_batch(tournament: Tournament) -> bool:
     batch = list(left.values_list("pk", "first", "second")[:size])
     if not batch:
         return False
-    versions = Version.objects.only("bot").in_bulk({pk for row in batch for pk in row[1:]})
-    record_change(tournament.ruleset)
-    tallies.recount(tournament.ruleset, [(versions[row[1]], versions[row[2]]) for row in batch])
+    versions = (
+        Version.objects.select_related("bot")
+        .only("bot__club")
+        .in_bulk({pk for row in batch for pk in row[1:]})
+    )
+    record_change(tournament.scale)
+    tallies.recount(tournament.scale, [(versions[row[1]], versions[row[2]]) for row in batch])
     Tournament.objects.filter(pk=tournament.pk).update(recounted_to=batch[-1][0])
     return True
 
 
 def _finish(tournament: Tournament) -> None:
-    ruleset, since = tournament.ruleset, tournament.started_at
+    scale, since = tournament.scale, tournament.started_at
     assert since is not None
     with borrow_core():
-        points = history.points_since(ruleset, since)
+        points = history.points_since(scale, since)
     with transaction.atomic():
         if not _lock_if_unchanged(tournament):
             return
         # A fit that read the tallies before now counts as stored, and so will not be.
-        Scale.objects.filter(ruleset=ruleset).update(rated_revision=F("revision"))
-        record_change(ruleset)
-        history.replace_since(ruleset, since, points)
+        Scale.objects.filter(ruleset=scale).update(rated_revision=F("revision"))
+        record_change(scale)
+        history.replace_since(scale, since, points)
         Tournament.objects.filter(pk=tournament.pk).update(
             recounted_to=None, revision=F("revision") + 1
         )

@@ -13,7 +13,9 @@ from aloka_tournaments.jobs import queues
 from aloka_tournaments.jobs.leases import Claim
 from aloka_tournaments.jobs.registry import kind_of
 from aloka_tournaments.ladder import history, planning, recounting
-from aloka_tournaments.models import Rating, RatingPoint, Refit, Scale, Tally
+from aloka_tournaments.ladder.scales import bots_on
+from aloka_tournaments.models import Rating, RatingPoint, Refit, Scale, Tally, Version
+from aloka_tournaments.models.scale_names import split_scale
 from aloka_tournaments.orders.fitting import FitOrder, FitOutcome, fit_and_pair
 
 if TYPE_CHECKING:
@@ -22,26 +24,26 @@ if TYPE_CHECKING:
 _LEAST_REST_SECONDS = 0.5
 _REST_FOR_EACH_SECOND_OF_WORK = 3
 _SMALLEST_CHANGE = 0.001
-# Then the other rulesets get their turn.
+# Then the other scales get their turn.
 _RECOUNT_SECONDS = 5
 
 
-def due_rulesets() -> list[str]:
+def due_scales() -> list[str]:
     return list(_stale().exclude(due_at__gt=Now()).values_list("ruleset", flat=True))
 
 
-def request_refit(ruleset: str) -> None:
+def request_refit(scale: str) -> None:
     queue = kind_of(Refit).queue_for()
-    job, _created = Refit.objects.get_or_create(ruleset=ruleset, defaults={"queue": queue})
+    job, _created = Refit.objects.get_or_create(ruleset=scale, defaults={"queue": queue})
     if job.state == Refit.State.WAITING:
         queues.enqueue(job)
 
 
-def refit(ruleset: str) -> None:
+def refit(scale: str) -> None:
     """In this process, with no worker. Does nothing if nothing has changed."""
     started = time.monotonic()
-    if order := _order_for(ruleset, math.inf):
-        _store_fit(ruleset, fit_and_pair(order), started)
+    if order := _order_for(scale, math.inf):
+        _store_fit(scale, fit_and_pair(order), started)
 
 
 def draw_up(claim: Claim[Refit]) -> FitOrder | None:
@@ -65,24 +67,26 @@ def _stale() -> QuerySet[Scale]:
     return Scale.objects.filter(revision__gt=F("rated_revision"))
 
 
-def _order_for(ruleset: str, recount_seconds: float) -> FitOrder | None:
-    recounting.catch_up(ruleset, recount_seconds)
-    scale = _stale().filter(ruleset=ruleset).first()
+def _order_for(scale: str, recount_seconds: float) -> FitOrder | None:
+    recounting.catch_up(scale, recount_seconds)
+    row = _stale().filter(ruleset=scale).first()
     # In this order: a change that is not seen here leaves the scale stale after this fit.
-    if scale is None or recounting.pending(ruleset).exists():
+    if row is None or recounting.pending(scale).exists():
         return None
-    tallies = Tally.objects.filter(ruleset=ruleset)
+    tallies = Tally.objects.filter(ruleset=scale)
     rows = tallies.values_list("south", "north", "south_wins", "draws", "north_wins", "repeats")
-    return FitOrder(scale.revision, list(rows), house.anchor_id(ruleset), planning.request(ruleset))
+    return FitOrder(
+        row.revision, list(rows), house.anchor_id(split_scale(scale)[0]), planning.request(scale)
+    )
 
 
-def _store_fit(ruleset: str, outcome: FitOutcome, started: float) -> None:
-    ratings, points, unrated = _changes(ruleset, outcome.estimates)
-    planned = planning.draft_matches(ruleset, outcome.pairings)
+def _store_fit(scale: str, outcome: FitOutcome, started: float) -> None:
+    ratings, points, unrated = _changes(scale, outcome.estimates)
+    planned = planning.draft_matches(scale, outcome.pairings)
     rest = max(_LEAST_REST_SECONDS, _REST_FOR_EACH_SECOND_OF_WORK * (time.monotonic() - started))
     with transaction.atomic():
         # A slower refit of older results must not overwrite this one, nor this a newer.
-        newest = Scale.objects.filter(ruleset=ruleset, rated_revision__lt=outcome.revision)
+        newest = Scale.objects.filter(ruleset=scale, rated_revision__lt=outcome.revision)
         if not newest.update(
             rated_revision=outcome.revision,
             first_move_elo=outcome.first_move,
@@ -104,14 +108,17 @@ def _store_fit(ruleset: str, outcome: FitOutcome, started: float) -> None:
         )
         Rating.objects.filter(pk__in=unrated).delete()
         RatingPoint.objects.bulk_create(points)
-        planning.replace_waiting(ruleset, planned)
+        planning.replace_waiting(scale, planned)
 
 
 def _changes(
-    ruleset: str, estimates: "dict[int, Estimate]"
+    scale: str, estimates: "dict[int, Estimate]"
 ) -> tuple[list[Rating], list[RatingPoint], set[int]]:
     """New ratings, new points of their charts, and the versions left with no rated game."""
-    stored = {rating.pk: rating for rating in Rating.objects.filter(ruleset=ruleset)}
+    if split_scale(scale)[1]:
+        own = Version.objects.filter(bot__in=bots_on(scale)).values_list("pk", flat=True)
+        estimates = {version: estimates[version] for version in own if version in estimates}
+    stored = {rating.pk: rating for rating in Rating.objects.filter(ruleset=scale)}
     ratings, points = [], []
     for version, new in estimates.items():
         old = stored.get(version)
@@ -125,7 +132,7 @@ def _changes(
         ratings.append(
             Rating(
                 version_id=version,
-                ruleset=ruleset,
+                ruleset=scale,
                 is_provisional=new.provisional,
                 is_cut_off=new.cut_off,
                 charted_games=charted,

@@ -1,14 +1,43 @@
-"""The counter that tells the sweep to refit a ruleset. Raising it locks the ruleset's tallies."""
+"""The counter that tells the sweep to refit a scale. Raising it locks the scale's tallies."""
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
-from aloka_tournaments.models import Scale
+from aloka_engines.rulesets import RULESETS
+from aloka_tournaments.models import Bot, Club, Rating, Refit, Scale, Tally
+from aloka_tournaments.models.scale_names import scale_name, split_scale
 
 
-def record_change(ruleset: str, new_games: int = 0) -> None:
+def record_change(scale: str, new_games: int = 0) -> None:
     """Have the ratings refitted and the ladder planned anew."""
-    scale = Scale.objects.filter(ruleset=ruleset)
+    row = Scale.objects.filter(ruleset=scale)
     changes = {"revision": F("revision") + 1, "games": F("games") + new_games}
-    if not scale.update(**changes):
-        Scale.objects.get_or_create(ruleset=ruleset)
-        scale.update(**changes)
+    if not row.update(**changes):
+        Scale.objects.get_or_create(ruleset=scale)
+        row.update(**changes)
+
+
+def bots_on(scale: str) -> QuerySet[Bot]:
+    """Those whose ratings it holds. Other bots may play in a club, but are rated in public."""
+    ruleset, club_id = split_scale(scale)
+    bots = Bot.objects.filter(ruleset=ruleset)
+    return bots.filter(club=club_id) if club_id else bots.exclude(club__is_private=True)
+
+
+def scales_of(club_id: int) -> list[str]:
+    """Those on which the club's bots are rated."""
+    rows = Bot.objects.filter(club=club_id).values_list("ruleset", "club__is_private").distinct()
+    return sorted(scale_name(ruleset, club_id if private else None) for ruleset, private in rows)
+
+
+def live_scales() -> list[str]:
+    """Those that may have a ladder."""
+    clubs = Club.objects.filter(is_private=True, archived_at=None)
+    private = Bot.objects.filter(club__in=clubs).values_list("ruleset", "club").distinct()
+    return [*RULESETS, *(scale_name(*row) for row in private)]
+
+
+def drop_scales(club_id: int) -> None:
+    """A private club's own, with their tallies and ratings."""
+    names = [scale_name(ruleset, club_id) for ruleset in RULESETS]
+    for model in (Scale, Refit, Tally, Rating):
+        model.objects.filter(ruleset__in=names).delete()

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from aloka_tournaments.models.clubs import Club, private_id
 from aloka_tournaments.models.jobs import Job
+from aloka_tournaments.models.scale_names import scale_name
 
 NAME_LENGTH = 60
 NOTE_LENGTH = 200
@@ -58,6 +59,10 @@ class Bot(models.Model):
     @property
     def private_club_id(self) -> int | None:
         return private_id(self.club)
+
+    @property
+    def scale(self) -> str:
+        return scale_name(self.ruleset, self.private_club_id)
 
 
 class Version(Job):

@@ -6,6 +6,7 @@ from django.db import models
 from aloka_tournaments.models.bots import Bot, Version
 from aloka_tournaments.models.clubs import Club
 from aloka_tournaments.models.jobs import Job
+from aloka_tournaments.models.scale_names import scale_name
 from aloka_tournaments.models.tournaments import Tournament
 from aloka_tournaments.ratings.comparison import Sprt
 
@@ -115,6 +116,10 @@ class Match(Job):
     @property
     def is_bye(self) -> bool:
         return self.first_id is None or self.second_id is None
+
+    @property
+    def scale(self) -> str:
+        return scale_name(self.ruleset, self.private_club_id)
 
     @property
     def is_rated(self) -> bool:

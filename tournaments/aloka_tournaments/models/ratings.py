@@ -6,7 +6,10 @@ from aloka_tournaments.models.jobs import Job
 
 
 class Scale(models.Model):
-    """The ratings and the ladder of one ruleset."""
+    """The ratings and the ladder of one ruleset, in public or in one private club.
+
+    In this file, `ruleset` holds a scale's name: see `scale_names.py`.
+    """
 
     ruleset = models.CharField(max_length=30, primary_key=True)
     games = models.PositiveBigIntegerField(default=0)
@@ -23,7 +26,7 @@ class Scale(models.Model):
 
 
 class Refit(Job):
-    """The job of fitting a ruleset's ratings. It is `waiting` between two fits."""
+    """The job of fitting a scale's ratings. It is `waiting` between two fits."""
 
     ruleset = models.CharField(max_length=30, primary_key=True)
 

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from aloka_tournaments.models.bots import NAME_LENGTH, Bot, Version
 from aloka_tournaments.models.clubs import Club, private_id
+from aloka_tournaments.models.scale_names import scale_name
 
 
 class Tournament(models.Model):
@@ -77,6 +78,10 @@ class Tournament(models.Model):
     @property
     def private_club_id(self) -> int | None:
         return private_id(self.club)
+
+    @property
+    def scale(self) -> str:
+        return scale_name(self.ruleset, self.private_club_id)
 
     @property
     def is_under_way(self) -> bool:
