@@ -12,12 +12,16 @@ export function showPlaying(toggle, playing) {
   toggle.setAttribute("aria-label", toggle.title);
 }
 
-/** Returns a function that gives the buttons and keys to another replay, such as a branch. */
-export function connectControls(viewer, replay) {
+/**
+ * Returns a function that gives the buttons and keys to another replay, such as a branch.
+ * The keys work while the focus is in `keyArea`.
+ */
+export function connectControls(viewer, replay, keyArea = document) {
   const slider = viewer.querySelector(".slider");
   const toggle = viewer.querySelector("[data-do=toggle]");
   const speed = viewer.querySelector(".speed");
   const commentary = viewer.querySelector(".commentary");
+  const chart = viewer.querySelector(".lead-chart");
   const seek = (index) => replay.seek(index);
   let steered = replay;
   const actions = {
@@ -47,7 +51,7 @@ export function connectControls(viewer, replay) {
   viewer.addEventListener("click", ({ target }) => actions[target.closest("[data-do]")?.dataset.do]?.());
   slider.addEventListener("input", () => seek(slider.valueAsNumber));
   speed.addEventListener("change", () => { replay.speed = steered.speed = Number(speed.value); });
-  document.addEventListener("keydown", (event) => {
+  keyArea.addEventListener("keydown", (event) => {
     const action = KEYS[event.key];
     if (!action || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.target.closest("select, textarea, pre, input:not(.slider)")) return;
@@ -60,7 +64,7 @@ export function connectControls(viewer, replay) {
   replay.addEventListener("change", update);
   update();
   listMoves(viewer.querySelector(".moves"), replay, seek);
-  chartLead(viewer.querySelector(".lead-chart"), replay);
+  if (chart) chartLead(chart, replay);
   if (commentary) commentOn(commentary, replay);
   return (other) => {
     steered = other;

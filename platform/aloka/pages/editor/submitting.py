@@ -1,0 +1,69 @@
+"""Submit: the draft becomes a version, and the page follows its build."""
+
+from django import forms
+from django.conf import settings
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST, require_safe
+
+from aloka.access import UserRequest
+from aloka.pages.editor import opponents
+from aloka.pages.editor.answers import Json, about_draft, cleaned, linked
+from aloka_tournaments.bots import build_queue
+from aloka_tournaments.editor import drafts
+from aloka_tournaments.editor.draft_files import paths_of
+from aloka_tournaments.models import Draft, Version
+from aloka_tournaments.models.bots import NAME_LENGTH, NOTE_LENGTH
+
+
+class SubmitForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name"),
+        max_length=NAME_LENGTH,
+        help_text=_("The name of one of your bots adds a version to it."),
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
+    note = forms.CharField(
+        label=_("Note"),
+        required=False,
+        max_length=NOTE_LENGTH,
+        help_text=_("What changed. Anyone can read it on the bot’s page."),
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
+    role = forms.ChoiceField(choices={"active": "active", "candidate": "candidate"})
+
+
+@require_POST
+@about_draft
+def submit(request: UserRequest, draft: Draft) -> Json:
+    given = cleaned(SubmitForm(request.POST))
+    version = drafts.submit(
+        draft,
+        given["name"],
+        note=given["note"],
+        activate=given["role"] == "active",
+        exempt=request.user.is_organiser,
+    )
+    return {"address": reverse("submitted", args=[draft.pk, version.pk]), "name": version.bot.name}
+
+
+@require_safe
+@about_draft
+def follow(request: UserRequest, draft: Draft, version_id: int) -> Json:
+    own = Version.objects.filter(bot__owner=draft.owner_id, bot__is_deleted=False)
+    version = get_object_or_404(own.select_related("bot__active_version"), pk=version_id)
+    place = build_queue.position(version)
+    context = {"version": version, "place": place, "has_ladder": settings.ALOKA_LADDER}
+    news: Json = {
+        "status": version.status,
+        "isOver": version.status != Version.Status.BUILDING,
+        "place": place,
+        "html": render_to_string("editor/submitted.html", context),
+        "log": linked(version.log, paths_of(draft)),
+    }
+    if version.status == Version.Status.READY:
+        groups = {"opponents": opponents.opponent_groups(draft)}
+        news["opponents"] = render_to_string("editor/opponents.html", groups)
+    return news
