@@ -1,23 +1,31 @@
 """Unrated matches that authors ask for, and tests."""
 
-from typing import Literal
+from dataclasses import astuple
+from typing import Annotated, Literal
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from ninja import Field, Router, Schema, Status
 from ninja.errors import HttpError
+from pydantic import BeforeValidator
 
+from aloka import access
 from aloka.api.auth import TokenAuth, token_holder
 from aloka.api.errors import find_or_404
 from aloka.api.paging import Id
-from aloka.pages.challenges.stopping import may_stop
 from aloka.pages.challenges.summaries import promotion_sentence, verdict_of
+from aloka_engines.spelling import LONGEST_VALUE
 from aloka_tournaments.matches import challenges
 from aloka_tournaments.matches.totals import totals_of
 from aloka_tournaments.models import Match, Version
-from aloka_tournaments.ratings.comparison import published_figures
+from aloka_tournaments.ratings.comparison import Sprt, published_figures
 
 router = Router(tags=["Challenges"])
+
+
+def _read_bounds(value: object) -> object:
+    """Text works too, as `aloka match --sprt` reads it."""
+    return list(astuple(Sprt.parse(value[:LONGEST_VALUE]))) if isinstance(value, str) else value
 
 
 class ChallengeIn(Schema):
@@ -29,7 +37,9 @@ class ChallengeIn(Schema):
     time_control: str | None = Field(None, description="By default, the ladder's.")
     openings: str | None = Field(None, description="random or book. By default, the ladder's.")
     adjudicate: bool = False
-    sprt: list[float] | str | None = Field(None, description="Two bounds in Elo, such as [0, 10].")
+    sprt: Annotated[list[float] | None, BeforeValidator(_read_bounds)] = Field(
+        None, description="Two bounds in Elo, such as [0, 10]."
+    )
     promote: bool = Field(False, description="Make `version` the active one if it wins.")
 
 
@@ -75,7 +85,7 @@ def create_challenge(request: HttpRequest, body: ChallengeIn) -> object:
     version, opponent = (find_or_404(versions, pk) for pk in (body.version, body.opponent))
     if version.bot.owner_id != user.pk:
         raise HttpError(403, _("`version` must be one of your own versions."))
-    bounds = ",".join(map(str, body.sprt)) if isinstance(body.sprt, list) else body.sprt
+    bounds = None if body.sprt is None else ",".join(map(str, body.sprt))
     match = challenges.challenge(
         user.pk,
         version,
@@ -100,7 +110,7 @@ def get_challenge(request: HttpRequest, id: int) -> object:
 def stop_challenge(request: HttpRequest, id: int) -> object:
     """For whoever made it, and for organisers. One that is over stays as it is."""
     match = _find(id)
-    if not may_stop(token_holder(request), match):
+    if not access.may_stop(token_holder(request), match):
         raise HttpError(403, _("Only whoever made a challenge, or an organiser, can stop it."))
     challenges.stop(match)
     return _describe(request, _find(id))

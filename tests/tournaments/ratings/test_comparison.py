@@ -1,5 +1,6 @@
 import json
 import math
+import random
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from aloka_tournaments.ratings.comparison import (
     Sprt,
     compare,
     compare_for_readers,
+    is_clear_lead,
 )
 from tests.support.parts import reference_file
 
@@ -157,3 +159,15 @@ def test_a_sweep_is_rough_and_grows_surer_with_its_length():
     assert short.low < 0 < long.low
     assert 0.5 < short.superiority < 0.9 < long.superiority
     assert compare_for_readers([1, 0, 2, 0, 3]) == compare([1, 0, 2, 0, 3])
+
+
+@pytest.mark.parametrize("pairs", [2, 3, 5, 25])
+@pytest.mark.parametrize("draws", [0, 0.3])
+def test_equal_versions_seldom_show_a_clear_lead(pairs, draws):
+    chance, false_leads = random.Random(pairs), 0
+    for _match in range(1000):
+        halves = chance.choices([0, 1, 2], [1 - draws, 2 * draws, 1 - draws], k=2 * pairs)
+        sums = [one + other for one, other in zip(halves[::2], halves[1::2], strict=True)]
+        false_leads += is_clear_lead([sums.count(total) for total in range(5)])
+    assert false_leads <= 40
+    assert is_clear_lead([0, 0, 0, 0, pairs]) == (pairs >= 3)

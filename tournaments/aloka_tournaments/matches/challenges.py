@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from aloka_engines.spelling import LONGEST_VALUE
 from aloka_tournaments import hourly_limits, input_checks
 from aloka_tournaments.arena.limits import stored_time_control
 from aloka_tournaments.bots import levels
@@ -111,7 +112,7 @@ def _check_players(version: Version, opponent: Version) -> None:
 
 def _clean_bounds(text: str) -> Sprt:
     try:
-        return Sprt.parse(text[:100])
+        return Sprt.parse(text[:LONGEST_VALUE])
     except ValueError:
         message = _(
             "The SPRT bounds must be two numbers of Elo from -%(limit)d to %(limit)d, the lower "

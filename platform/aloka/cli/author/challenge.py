@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from aloka.cli.errors import CommandError
+from aloka.cli.errors import CommandError, refusing
 from aloka.cli.options import AdjudicateOption, ruleset_names, typed_ruleset
 from aloka.cli.terminal import plain_console, printable
 
@@ -80,8 +80,11 @@ def challenge(
     Example: aloka challenge Tortoise Tortoise --sprt 0,50 --openings book --adjudicate --promote
     """
     from aloka.cli.author.api_client import Login
+    from aloka_tournaments.ratings.comparison import Sprt
 
-    account, console = Login.load(), plain_console(stderr=True)
+    with refusing():
+        test = None if sprt is None else Sprt.parse(sprt)
+    account = Login.load()
     account.check_is_recent("take a challenge from this command")
     first, second = _versions(account, bot, opponent, ruleset)
     asked = {
@@ -91,13 +94,12 @@ def challenge(
         "time_control": time_control,
         "openings": openings,
         "adjudicate": adjudicate,
-        "sprt": sprt,
+        "sprt": test and [test.elo0, test.elo1],
         "promote": promote,
     }
     made = account.call("POST", "challenges", expect="status", json=asked)
     heading = f"{_name(first)} against {_name(second)}, at {made['time_control']}: {made['url']}"
-    console.print(printable(heading))
-    result = _follow(account, made)
+    result = _follow(account, made, heading)
     print(json.dumps(result) if as_json else printable("\n".join(_summary(result, first, second))))
     if result["status"] == "stopped":
         raise CommandError("The challenge was stopped before its end.")
@@ -123,10 +125,11 @@ def _versions(
     return first, second
 
 
-def _follow(account: "Login", latest: _Answer) -> _Answer:
+def _follow(account: "Login", latest: _Answer, heading: str) -> _Answer:
     console, url = plain_console(stderr=True), printable(str(latest["url"]))
     say_at = time.monotonic() + _LOG_LINE_SECONDS
     try:
+        console.print(printable(heading))
         with console.status(_standing(latest)) as status:
             for answer in _answers(account, f"challenges/{latest['id']}", "running"):
                 latest = answer

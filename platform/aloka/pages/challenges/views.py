@@ -4,9 +4,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
+from aloka import access
 from aloka.access import UserRequest
 from aloka.pages.challenges.forms import NewChallengeForm
-from aloka.pages.challenges.stopping import may_stop
 from aloka.pages.common.numbers import small_number
 from aloka.pages.common.refusals import marking_refusal
 from aloka_tournaments.matches import challenges
@@ -41,7 +41,7 @@ def new(request: UserRequest) -> HttpResponse:
 @require_POST
 def stop(request: UserRequest, pk: int) -> HttpResponse:
     match = get_object_or_404(Match, kind=Match.Kind.CHALLENGE, pk=pk)
-    if not may_stop(request.user, match):
+    if not access.may_stop(request.user, match):
         raise PermissionDenied
     challenges.stop(match)
     return redirect(match)

@@ -6,8 +6,8 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from aloka import access
 from aloka.pages.challenges.llr_chart import llr_chart
-from aloka.pages.challenges.stopping import may_stop
 from aloka.pages.challenges.summaries import promotion_sentence, verdict_of
 from aloka.pages.common.snapshot_cache import snapshot
 from aloka.pages.tournaments.format_names import level_match_rule, round_title
@@ -34,7 +34,7 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
         "results": _results(found, _stage(found), Selection.from_query(request.GET)),
     }
     if found.kind == Match.Kind.CHALLENGE and found.state in Match.UNFINISHED:
-        context["may_stop"] = may_stop(request.user, found)
+        context["may_stop"] = access.may_stop(request.user, found)
     if found.tournament:
         context["round"] = round_title(found.tournament, found.section, found.round)
     return render(request, "matches/match.html", context)
