@@ -1,0 +1,1 @@
+"""The pages on which staff import a roster and hand out its invitations."""

@@ -1,0 +1,1 @@
+"""A list of students: from its file to the members of a club, and their invitations."""

@@ -1,0 +1,1 @@
+"""The outbox. A request only queues a mail, and a worker sends it."""

@@ -1,0 +1,41 @@
+"""Mail that waits to be sent."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from aloka_tournaments.jobs.registry import kind_of
+from aloka_tournaments.models import Club, Mail
+from aloka_tournaments.stored_text import storable
+
+_GIVE_UP_AFTER = timedelta(days=3)
+_KEEP_FOR = timedelta(days=90)
+
+
+def queue_mail(key: str, to: str, subject: str, body: str, *, club: Club | None = None) -> bool:
+    """False if a mail with this key is waiting, or was sent or refused in the last 90 days."""
+    now = timezone.now()
+    fields = {
+        "queue": kind_of(Mail).queue_for(),
+        "club": club,
+        "to": to,
+        "subject": " ".join(storable(subject).split()),
+        "body": storable(body),
+        "queued_at": now,
+        "send_at": now,
+    }
+    _mail, is_new = Mail.objects.get_or_create(key=key, defaults=fields)
+    given_up = Mail.objects.filter(key=key, state=Mail.State.CANCELLED)
+    return is_new or bool(given_up.update(state=Mail.State.WAITING, attempts=0, **fields))
+
+
+def cancel(mails: QuerySet[Mail]) -> None:
+    unsent = mails.filter(state__in=Mail.UNFINISHED)
+    unsent.update(state=Mail.State.CANCELLED, token="", due_at=None, body="")
+
+
+def drop_old_mail() -> None:
+    now = timezone.now()
+    cancel(Mail.objects.filter(queued_at__lt=now - _GIVE_UP_AFTER))
+    Mail.objects.filter(queued_at__lt=now - _KEEP_FOR).delete()
