@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.cast",
     "tests.support.clubs",
+    "tests.support.mail",
     "tests.support.sandboxes",
     "tests.support.servers",
     "tests.support.site",
