@@ -14,10 +14,11 @@ from django.utils import timezone
 from aloka.accounts.api_tokens import issue_token
 from aloka.accounts.models import ApiToken, Invitation
 from aloka_tournaments.analysis.requests import request_analysis
+from aloka_tournaments.editor import drafts, runs
 from aloka_tournaments.events import life_cycle
 from aloka_tournaments.events.entrants import entries
-from aloka_tournaments.matches import human_games, live_positions
-from aloka_tournaments.models import Bot, Fault, GameLog, HumanGame, Worker
+from aloka_tournaments.matches import challenges, human_games, live_positions
+from aloka_tournaments.models import Bot, Draft, Fault, GameLog, HumanGame, Worker
 from tests.support.cast import Cast
 
 # What a visitor, another user, the owner and an organiser get.
@@ -26,6 +27,7 @@ ANYONE = (OK, OK, OK, OK)
 USERS = (LOGIN, OK, OK, OK)
 OWNER = (LOGIN, DENIED, OK, DENIED)
 OWNER_UNSEEN = (LOGIN, HIDDEN, OK, HIDDEN)
+OWNER_WITH_NO_BODY = (LOGIN, HIDDEN, 400, HIDDEN)
 PLAYER = (HIDDEN, HIDDEN, OK, HIDDEN)
 OWNER_AND_ORGANISERS = (LOGIN, DENIED, OK, OK)
 ORGANISERS = (LOGIN, DENIED, DENIED, OK)
@@ -51,7 +53,12 @@ ROUTES = [
     ("GET /bots/{bot}/opponents/", ANYONE),
     ("GET /bots/{bot}/versions/", ANYONE),
     ("GET /bots/{bot}/versions/1/source/", (DENIED, DENIED, OK, DENIED)),
+    ("GET /bots/{bot}/compare/", (DENIED, DENIED, OK, DENIED)),
     ("POST /bots/{bot}/challenge/", USERS),
+    ("GET /challenges/new/", USERS),
+    ("GET /challenges/new/?version={version}", OWNER_UNSEEN),
+    ("POST /challenges/new/", USERS),
+    ("POST /challenges/{test}/stop/", OWNER_AND_ORGANISERS),
     ("GET /bots/{bot}/costly-moves/", OWNER),
     ("POST /bots/{bot}/analyse/", OWNER),
     ("GET /my-bots/", USERS),
@@ -64,6 +71,21 @@ ROUTES = [
     ("POST /my-bots/{bot}/delete/", OWNER),
     ("GET /my-bots/{bot}/versions/1/", OWNER_AND_ORGANISERS),
     ("POST /my-bots/{bot}/versions/1/activate/", OWNER),
+    ("POST /my-bots/{bot}/versions/1/note/", OWNER),
+    ("GET /editor/", ANYONE),
+    ("POST /editor/", USERS),
+    ("GET /editor/?version={version}", OWNER_UNSEEN),
+    ("GET /editor/ace/1/ext-modelist.js", ANYONE),
+    ("GET /editor/{draft}/", OWNER_UNSEEN),
+    ("GET /editor/{draft}/draft.zip", OWNER_UNSEEN),
+    ("POST /editor/{draft}/delete/", OWNER_UNSEEN),
+    ("POST /editor/{draft}/save/", OWNER_WITH_NO_BODY),
+    ("POST /editor/{draft}/files/", OWNER_WITH_NO_BODY),
+    ("POST /editor/{draft}/runs/", OWNER_WITH_NO_BODY),
+    ("GET /editor/{draft}/runs/{run}/", OWNER_UNSEEN),
+    ("POST /editor/{draft}/runs/{run}/stop/", OWNER_UNSEEN),
+    ("POST /editor/{draft}/submit/", OWNER_WITH_NO_BODY),
+    ("GET /editor/{draft}/versions/{version}/", OWNER_UNSEEN),
     ("GET /games/", ANYONE),
     ("GET /games/?bot={bot}", ANYONE),
     ("GET /games/{game}/", ANYONE),
@@ -73,6 +95,7 @@ ROUTES = [
     ("GET /games/{game}/game.ogn", ANYONE),
     ("GET /games/{game}/input-{seat}.txt", (DENIED, DENIED, OK, OK)),
     ("GET /matches/{match}/", ANYONE),
+    ("GET /matches/{test}/", ANYONE),
     ("GET /matches/{match}/updates/", ANYONE),
     ("GET /matches/{live_match}/live/", ANYONE),
     ("GET /matches/{live_match}/live/moves/", ANYONE),
@@ -144,6 +167,10 @@ ROUTES = [
     ("GET /api/v1/openapi.json", ANYONE),
     ("GET /api/v1/me", USERS),
     ("GET /api/v1/bots", ANYONE),
+    ("GET /api/v1/bots/{bot}/versions", ANYONE),
+    ("POST /api/v1/challenges", OWNER, {"version": "{version}", "opponent": "{rival}"}),
+    ("GET /api/v1/challenges/{test}", ANYONE),
+    ("POST /api/v1/challenges/{test}/stop", OWNER_AND_ORGANISERS),
     ("POST /api/v1/versions", (LOGIN, 422, 422, 422)),
     ("GET /api/v1/versions/{version}", ANYONE),
     ("GET /api/v1/tournaments", ANYONE),
@@ -159,7 +186,9 @@ ROUTES = [
     ("GET /api/v1/matches?tournament={running}", ANYONE),
     ("GET /api/v1/matches/{match}", ANYONE),
     ("GET /api/v1/games", ANYONE),
+    ("GET /api/v1/games?bot={bot}&outcome=lost", ANYONE),
     ("GET /api/v1/games/{game}", ANYONE),
+    ("GET /api/v1/games/{game}/logs", USERS),
     ("GET /api/v1/games/{game}/analysis", ANYONE),
     ("POST /api/v1/games/{game}/analysis", USERS),
     ("GET /api/v1/ratings", ANYONE),
@@ -172,7 +201,7 @@ PRIVATE = "Only for the owner"
 def build_world():
     """A site on which every text that a user or a bot can write is markup."""
     cast = Cast()
-    mine = cast.version(MARKUP, filename=f"{MARKUP}.py", log=MARKUP + PRIVATE)
+    mine = cast.version(MARKUP, filename=f"{MARKUP}.py", log=MARKUP + PRIVATE, note=MARKUP)
     rivals = [cast.version(f"{MARKUP} {n}", owner=cast.user(f"rival{n}")) for n in range(3)]
     field, named = [mine, *rivals], {"name": MARKUP, "description": MARKUP}
     words = {"moves": ["A", "a"], "comments": [MARKUP] * 2, "reason": "illegal", "detail": MARKUP}
@@ -184,9 +213,14 @@ def build_world():
     game = finished.games.filter(south=mine).first()
     live_match = cast.claim(bracket.matches.filter(state="queued").first()).job
     human_game = human_games.begin(mine, "S", "100ms", player_id=cast.owner.pk, client="test")
+    test = challenges.challenge(cast.owner.pk, mine, rivals[0], sprt="0,10", promote=True)
+    files = {"main.py": f"# {MARKUP} {PRIVATE}".encode(), "<img src=x>.txt": b""}
+    draft = drafts.start_draft(cast.owner.pk, "awale", "python", files)
+    run = runs.start_run(cast.owner.pk, drafts.pack(draft), "awale", rivals[0])
 
     request_analysis(game, None)
 
+    Draft.objects.update(name=MARKUP)
     Bot.objects.update(description=MARKUP)
     GameLog.objects.filter(bot=mine.bot).update(errors=MARKUP + PRIVATE)
     HumanGame.objects.update(moves=["A", "a"], comments=["", MARKUP])
@@ -202,6 +236,10 @@ def build_world():
         names={
             "bot": mine.bot_id,
             "version": mine.pk,
+            "rival": rivals[0].pk,
+            "test": test.pk,
+            "draft": draft.pk,
+            "run": run.pk,
             "game": game.pk,
             "seat": "S",
             "match": game.match_id,

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from ninja.parser import Parser
 
-from aloka.api import analyses, bots, errors, games, ratings, tournaments
+from aloka.api import analyses, bots, challenges, errors, games, ratings, tournaments
 from aloka.api.auth import ReaderAuth, private_docs
 from aloka.api.error_spec import ApiWithErrors
 
@@ -32,7 +32,7 @@ api = ApiWithErrors(
     docs_decorator=private_docs,
 )
 errors.add_error_handlers(api)
-for module in (bots, tournaments, games, analyses, ratings):
+for module in (bots, tournaments, games, challenges, analyses, ratings):
     api.add_router("", module.router)
 
 

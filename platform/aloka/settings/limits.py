@@ -79,6 +79,7 @@ ALOKA_MAX_HUMAN_GAMES_PER_HOUR = environment.limit("human_games_per_hour", 30)
 ALOKA_MAX_ANALYSES_PER_HOUR = environment.limit("analyses_per_hour", 30)
 ALOKA_MAX_POSITIONS_PER_HOUR = environment.limit("positions_per_hour", 1200)
 ALOKA_MAX_HINTS_PER_HOUR = environment.limit("hints_per_hour", 600)
+ALOKA_MAX_CLUB_MAILS_PER_DAY = environment.limit("club_mails_per_day", 2000)
 ALOKA_MAX_ENTRANTS = environment.limit("entrants", 1024)
 ALOKA_MAX_MATCH_GAMES = environment.limit("match_games", 1000)
 

@@ -9,10 +9,12 @@ from aloka_tournaments.bots import builds, levels
 from aloka_tournaments.editor import run_queue
 from aloka_tournaments.jobs.registry import JobKind, register
 from aloka_tournaments.ladder import refitting
+from aloka_tournaments.mail import jobs as mails
 from aloka_tournaments.matches import challenge_results, replies, results, slices
 from aloka_tournaments.models import (
     Analysis,
     HumanGame,
+    Mail,
     Match,
     PositionStudy,
     Refit,
@@ -20,7 +22,15 @@ from aloka_tournaments.models import (
     Slice,
     Version,
 )
-from aloka_tournaments.orders import analysing, building, fitting, playing, replying, running_draft
+from aloka_tournaments.orders import (
+    analysing,
+    building,
+    fitting,
+    mailing,
+    playing,
+    replying,
+    running_draft,
+)
 
 register(
     JobKind(
@@ -139,5 +149,20 @@ register(
         carry_out=analysing.carry_out,
         store=analyses.store,
         in_hand=partial(analyses.in_hand, PositionStudy),
+    )
+)
+register(
+    JobKind(
+        name="mails",
+        title=_("E-mails"),
+        model=Mail,
+        task="aloka.mail",
+        queue="mails",
+        bots=0,
+        guest_of="short",
+        draw_up=mails.draw_up,
+        carry_out=mailing.carry_out,
+        store=mails.store,
+        in_hand=mails.in_hand,
     )
 )

@@ -9,6 +9,7 @@ from aloka_tournaments import hourly_limits
 from aloka_tournaments.analysis import requests
 from aloka_tournaments.bots import stored_sources
 from aloka_tournaments.editor import runs
+from aloka_tournaments.mail import outbox
 from aloka_tournaments.models import Fault, GameLog, HumanGame, Pulse, RefusedUpload, Worker
 
 _BATCH = 500
@@ -25,6 +26,7 @@ def drop_old_rows() -> None:
     Pulse.objects.filter(minute__lt=now - timedelta(days=1)).delete()
     RefusedUpload.objects.filter(at__lt=now - hourly_limits.PERIOD).delete()
     requests.drop_old_requests()
+    outbox.drop_old_mail()
     runs.drop_old_runs()
     stored_sources.drop_unused_sources()
 

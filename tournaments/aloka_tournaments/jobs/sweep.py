@@ -11,6 +11,7 @@ from aloka_tournaments.jobs import recovery, workers
 from aloka_tournaments.jobs.faults import contained
 from aloka_tournaments.jobs.registry import KINDS
 from aloka_tournaments.ladder import refitting
+from aloka_tournaments.mail import jobs as mails
 from aloka_tournaments.matches import dispatch
 from aloka_tournaments.models import Tournament
 
@@ -39,6 +40,8 @@ def sweep() -> None:
         dispatch.dispatch_others(capacity)
     with contained("dispatch of analyses"):
         analyses.dispatch(capacity)
+    with contained("dispatch of mail"):
+        mails.dispatch()
     for scale in refitting.due_scales():
         with contained(f"refit {scale}"):
             refitting.request_refit(scale)

@@ -5,6 +5,7 @@ from aloka_tournaments.models.drafts import Draft, DraftFile
 from aloka_tournaments.models.games import Game, GameLog
 from aloka_tournaments.models.human_games import Assist, HumanGame
 from aloka_tournaments.models.jobs import Job
+from aloka_tournaments.models.mail import Mail
 from aloka_tournaments.models.matches import Match, SeenGame, Slice
 from aloka_tournaments.models.ratings import Rating, RatingPoint, Refit, Scale, Tally
 from aloka_tournaments.models.runs import Run
@@ -25,6 +26,7 @@ __all__ = [
     "GameLog",
     "HumanGame",
     "Job",
+    "Mail",
     "Match",
     "Member",
     "OpeningList",
