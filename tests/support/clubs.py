@@ -5,7 +5,8 @@ from functools import cached_property
 import pytest
 
 from aloka_tournaments.clubs import life_cycle, members
-from aloka_tournaments.models import Bot
+from aloka_tournaments.events import starting
+from aloka_tournaments.models import Bot, Tournament
 
 
 class Course:
@@ -34,6 +35,16 @@ class Course:
             owner=owner, ruleset=ruleset, name=name, is_deleted=False, club=self.club
         )
         return self.cast.version(name, owner=owner, ruleset=ruleset, **fields)
+
+    def tournament(self, *, start=True, **terms):
+        """An event of the club, between `ant` and `bee`."""
+        terms = {"name": "Class Cup", "admission": "public"} | terms
+        event = self.cast.tournament(0, start=False, **terms)
+        Tournament.objects.filter(pk=event.pk).update(club=self.club, organiser=self.teacher)
+        for version in (self.ant, self.bee):
+            event.entries.create(bot=version.bot, version=version)
+        event.refresh_from_db()
+        return starting.start(event) if start else event
 
     @cached_property
     def student(self):

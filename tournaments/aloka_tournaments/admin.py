@@ -8,11 +8,23 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from aloka_tournaments.bots import deleting, managing
+from aloka_tournaments.clubs import archiving
 from aloka_tournaments.events import life_cycle
 from aloka_tournaments.events.entrants import kept_names
 from aloka_tournaments.events.revisions import raise_revision
 from aloka_tournaments.jobs import queues
-from aloka_tournaments.models import Bot, Fault, Game, Match, Rating, Tournament, Version, Worker
+from aloka_tournaments.models import (
+    Bot,
+    Club,
+    Fault,
+    Game,
+    Match,
+    Member,
+    Rating,
+    Tournament,
+    Version,
+    Worker,
+)
 from aloka_tournaments.refusals import RefusedError
 
 if TYPE_CHECKING:
@@ -132,6 +144,35 @@ class TournamentAdmin(_Browser):
         for tournament in rows:
             if not tournament.is_over:
                 life_cycle.cancel(tournament)
+
+
+@admin.register(Club)
+class ClubAdmin(_Browser):
+    """“View on site” leads to the club's own pages, where an admin can do all that staff can."""
+
+    editable = ("name", "description")
+    list_display = ("name", "is_private", "created_at", "archived_at")
+    list_filter = ("is_private",)
+    search_fields = ("name",)
+    actions = ("archive", "reopen")
+
+    @admin.action(description="Archive, cancelling unfinished events", permissions=["change"])
+    def archive(self, request: HttpRequest, rows: QuerySet[Club]) -> None:
+        for club in rows:
+            archiving.archive(club)
+
+    @admin.action(description="Reopen", permissions=["change"])
+    def reopen(self, request: HttpRequest, rows: QuerySet[Club]) -> None:
+        for club in rows:
+            archiving.reopen(club)
+
+
+@admin.register(Member)
+class MemberAdmin(_Browser):
+    list_display = ("__str__", "club", "user", "team", "is_staff", "joined_at")
+    list_filter = ("is_staff",)
+    list_select_related = ("club", "user", "team")
+    search_fields = ("name", "email", "student_id", "user__username", "club__name")
 
 
 @admin.register(Match)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from aloka_tournaments.clubs import teams
 from aloka_tournaments.clubs.life_cycle import lock_open_club
+from aloka_tournaments.clubs.rosters.invitations import forget_address
 from aloka_tournaments.models import Club, Member
 from aloka_tournaments.refusals import RefusedError
 from aloka_tournaments.stored_text import clean_name
@@ -49,7 +50,7 @@ def edit_member(
     for field, text in details.items():
         cleaned = clean_name(text, DETAIL_LENGTHS[field], field) if text.strip() else ""
         if field == "email" and cleaned != member.email:
-            member.mailed_at = None
+            forget_address(member)
         setattr(member, field, cleaned)
     try:
         with transaction.atomic():

@@ -1,7 +1,7 @@
 """Putting members in teams. A bot belongs to its maker, so it changes team with that person."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import count
 
 from django.db import transaction
@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from aloka_engines.spelling import fold_name
 from aloka_tournaments.clubs.life_cycle import lock_open_club
-from aloka_tournaments.models import Club, Member, Team
+from aloka_tournaments.models import Club, Member
 from aloka_tournaments.refusals import RefusedError
 from aloka_tournaments.stored_text import clean_name
 
@@ -53,14 +53,6 @@ def set_team(member: Member, name: str) -> None:
 
 
 @transaction.atomic
-def form_team(club: Club, members: Sequence[Member], name: str = "") -> None:
-    """Put them together, in the team of that name or else in a new one with a number."""
-    lock_open_club(club.pk)
-    name = name.strip() or _free_names(club, 1)[0]
-    set_teams(club, [(member, name) for member in members])
-
-
-@transaction.atomic
 def draw_teams(club: Club, size: int, chance: random.Random | None = None) -> int:
     """Put at random those who have no team, staff apart, in teams of at most `size`. Says how many.
 
@@ -75,16 +67,6 @@ def draw_teams(club: Club, size: int, chance: random.Random | None = None) -> in
     names = _free_names(club, -(-len(alone) // size))
     set_teams(club, [(member, names[place % len(names)]) for place, member in enumerate(alone)])
     return len(names)
-
-
-@transaction.atomic
-def rename_team(team: Team, text: str) -> None:
-    club = lock_open_club(team.club_id)
-    name = clean_name(text, NAME_LENGTH, "team")
-    others = club.teams.exclude(pk=team.pk).values_list("name", flat=True)
-    if fold_name(name) in map(fold_name, others):
-        raise RefusedError(_("Another team has this name."), "team")
-    Team.objects.filter(pk=team.pk).update(name=name)
 
 
 def finish_change(club: Club) -> None:

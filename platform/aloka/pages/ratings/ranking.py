@@ -1,4 +1,4 @@
-"""The ranking of a ruleset: people's bots whose rating has settled, best first.
+"""The ranking of a scale: people's bots whose rating has settled, best first.
 
 House bots stand among them as landmarks, with no rank. Unsettled bots are listed apart.
 """
@@ -12,6 +12,7 @@ from django.db.models import F, Q, QuerySet
 
 from aloka.pages.ratings.axis import Axis
 from aloka_engines.spelling import fold_accents
+from aloka_tournaments.ladder.scales import bots_on
 from aloka_tournaments.models import Bot, Rating
 
 _ELO = "active_version__rating__elo"
@@ -68,9 +69,16 @@ class Table:
     ticks: list[tuple[int, float]]
 
 
-def rank_bots(ruleset: str, *, most: int | None = None, house: bool = True) -> list[Place]:
-    """The settled bots, then the provisional ones, then those that have not played."""
-    bots = _listed_bots(ruleset) if house else _listed_bots(ruleset).filter(is_house=False)
+def rank_bots(
+    scale: str, *, most: int | None = None, house: bool = True, club_id: int | None = None
+) -> list[Place]:
+    """The settled bots, then the provisional ones, then those that have not played.
+
+    `club_id` narrows a public scale to the bots of a public club.
+    """
+    bots = _listed_bots(scale) if house else _listed_bots(scale).filter(is_house=False)
+    if club_id is not None:
+        bots = bots.filter(Q(club=club_id) | Q(is_house=True))
     rows = bots.order_by(F(_IS_PROVISIONAL).asc(nulls_last=True), F(_ELO).desc(), "pk").values_list(
         *("pk", "active_version", "name", "owner__username", "is_house"),
         *(_ELO, "active_version__rating__margin", _IS_PROVISIONAL),
@@ -86,7 +94,7 @@ def rank_of(bot: Bot, rating: Rating) -> int | None:
     if bot.is_house or bot.is_retired or rating.is_provisional:
         return None
     ahead = Q(**{f"{_ELO}__gt": rating.elo}) | Q(**{_ELO: rating.elo}, pk__lt=bot.pk)
-    rivals = _listed_bots(bot.ruleset).filter(is_house=False, **{_IS_PROVISIONAL: False})
+    rivals = _listed_bots(bot.scale).filter(is_house=False, **{_IS_PROVISIONAL: False})
     return rivals.filter(ahead).count() + 1
 
 
@@ -130,10 +138,8 @@ def table_of(lines: Iterable[Line], *, settled: bool) -> Table | None:
     return Table(rows, axis.ticks() if axis else []) if rows else None
 
 
-def _listed_bots(ruleset: str) -> QuerySet[Bot]:
-    return Bot.objects.filter(
-        ruleset=ruleset, active_version__isnull=False, is_retired=False, is_deleted=False
-    )
+def _listed_bots(scale: str) -> QuerySet[Bot]:
+    return bots_on(scale).filter(active_version__isnull=False, is_retired=False, is_deleted=False)
 
 
 def _bar(rating: Rating, axis: Axis) -> Bar:

@@ -1,0 +1,28 @@
+"""What pages outside clubs say about them."""
+
+from django import template
+
+from aloka import access
+from aloka.accounts.models import User
+from aloka_tournaments.clubs import handing_over, members, presence
+from aloka_tournaments.clubs.handing_over import Legacy
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def sees_a_club(context: template.Context) -> bool:
+    """It asks the database only for a user, on a site whose clubs are all private."""
+    request = context.get("request")
+    if request is None:  # An error page, which must work without the database.
+        return False
+    kinds, user = presence.kinds_of_club(), context.get("user")
+    if "public" in kinds:
+        return True
+    return bool(kinds) and isinstance(user, User) and access.clubs(user).exists()
+
+
+@register.inclusion_tag("clubs/closing_account.html")
+def clubs_of_closing_account(user: User) -> dict[str, list[tuple[Legacy, bool]]]:
+    places = user.memberships.select_related("club").order_by("club")
+    return {"places": [(handing_over.legacy_of(me), members.is_last_of_staff(me)) for me in places]}

@@ -1,0 +1,97 @@
+import pytest
+from django.apps import apps
+
+from aloka_tournaments.clubs import archiving, erasing, joining, leaving, life_cycle, members, teams
+from aloka_tournaments.ladder import refitting
+from aloka_tournaments.matches import challenges
+from aloka_tournaments.models import Bot, Club, Game, Match, Rating, SourceToCheck, Tournament
+from aloka_tournaments.refusals import RefusedError
+from tests.support.clubs import Course
+
+
+def every_row():
+    models = apps.get_app_config("aloka_tournaments").get_models()
+    kept = (model for model in models if model is not SourceToCheck)
+    return {model.__name__: list(model.objects.order_by("pk").values()) for model in kept}
+
+
+def test_an_archived_club_rests_until_it_is_reopened(course, cast):
+    life_cycle.set_join_link(course.club, True)
+    event, outside = course.tournament(), cast.tournament(2)
+    challenge = challenges.challenge(course.student.pk, course.ant, course.bee, 2)
+    student = course.member(course.student)
+
+    archiving.archive(course.club)
+
+    for row in (event, outside, challenge):
+        row.refresh_from_db()
+    assert (event.status, outside.status) == ("cancelled", "running")
+    assert challenge.state == Match.State.CANCELLED
+    assert joining.find_offer(course.club.join_code) is None
+    for change in (
+        lambda: members.add_member(course.club, cast.other.pk),
+        lambda: members.edit_member(student, name="Ama"),
+        lambda: teams.set_team(student, "Bees"),
+        lambda: leaving.remove_member(student),
+        lambda: life_cycle.edit_club(course.club, "Other", ""),
+        lambda: life_cycle.set_join_link(course.club, False),
+    ):
+        with pytest.raises(RefusedError, match="archived"):
+            change()
+
+    archiving.reopen(course.club)
+    assert joining.join(cast.other.pk, course.club.join_code).club == course.club
+
+
+def test_a_copy_has_none_of_the_people(course, cast):
+    life_cycle.edit_club(course.club, "2026", "Search and learning.")
+    life_cycle.set_join_link(course.club, True)
+    archiving.archive(course.club)
+
+    copy = archiving.copy_club(course.club, cast.organiser.pk, "2027")
+
+    assert (copy.description, copy.is_private) == ("Search and learning.", True)
+    assert (copy.copied_from, copy.join_code, copy.archived_at) == (course.club, None, None)
+    assert list(copy.members.values_list("user", "is_staff")) == [(cast.organiser.pk, True)]
+    assert not copy.bots.exists()
+
+
+def test_erasing_a_private_club_in_small_steps_leaves_the_site_as_it_was(cast, monkeypatch):
+    public = cast.version()
+    cast.play(cast.tournament([public, cast.version()]))
+    other_year = Course(cast, "Another", prefix="x-").fill()
+    cast.play(other_year.tournament())
+    before = every_row()
+
+    course = Course(cast).fill()
+    cast.play(course.tournament(games_per_match=6))
+    cast.play_slice(challenges.challenge(course.student.pk, course.ant, public, 2))
+    refitting.refit(course.ant.bot.scale)
+    course.tournament()
+    assert Rating.objects.filter(version=course.ant).exists()
+    SourceToCheck.objects.all().delete()
+    monkeypatch.setattr(erasing, "ROWS_AT_ONCE", 2)
+
+    interruptions = 0
+    while not erasing.erase(course.club, seconds=0):
+        interruptions += 1
+
+    assert interruptions > 8
+    assert every_row() == before
+    noted = set(SourceToCheck.objects.values_list("digest", flat=True))
+    assert noted == {course.ant.digest, course.bee.digest}
+
+
+def test_a_public_clubs_games_stay_for_their_opponents(cast):
+    course = Course(cast, is_private=False).fill()
+    played = cast.play(course.tournament())
+    course.tournament(start=False)
+    games = list(Game.objects.values())
+
+    assert erasing.erase(course.club)
+
+    assert not Club.objects.exists()
+    assert games
+    assert list(Game.objects.values()) == games
+    assert list(Tournament.objects.all()) == [played]
+    assert list(Bot.objects.values_list("is_deleted", flat=True)) == [True, True]
