@@ -65,7 +65,8 @@ def code_for(request: HttpRequest, tournament: Tournament) -> str:
 def way_back(request: HttpRequest) -> str | None:
     """The page of the tournament that the visitor came for, while it takes entries."""
     tournament = next(filter(entries.takes_entries, visited(request)), None)
-    return tournament_url(tournament, code_for(request, tournament)) if tournament else None
+    # Not `code_for`: in a provider's callback, `?code=` is the provider's.
+    return tournament_url(tournament, _codes(request)[tournament.pk]) if tournament else None
 
 
 def tournament_url(tournament: Tournament, code: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django import forms
 from django.conf import settings
 from django.contrib import admin
@@ -23,8 +24,9 @@ from aloka_tournaments.events.entrants import kept_names
 
 admin.site.site_header = admin.site.site_title = "Aloka"
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
-import_module("allauth.account.admin")  # It may not have registered its model yet.
-admin.site.unregister([EmailAddress, Group])
+for _app in ("account", "socialaccount"):
+    import_module(f"allauth.{_app}.admin")  # It may not have registered its models yet.
+admin.site.unregister([EmailAddress, Group, SocialAccount, SocialApp, SocialToken])
 
 
 class _NameRules:
@@ -54,6 +56,12 @@ class TokenInline(admin.TabularInline):  # type: ignore[type-arg]
     max_num = 0
 
 
+class ConnectionInline(admin.TabularInline):  # type: ignore[type-arg]
+    model = SocialAccount
+    fields = readonly_fields = ["provider", "uid", "last_login"]
+    max_num = 0
+
+
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
     add_form = _CreationForm
@@ -67,8 +75,11 @@ class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
         (_("Important dates"), {"fields": ["date_joined", "last_login"]}),
     ]
     readonly_fields = ["date_joined", "last_login"]
-    inlines = [TokenInline]
     actions = ["make_reset_links"]
+
+    def get_inlines(self, request: HttpRequest, obj: User | None) -> list[Any]:
+        is_connected = obj and SocialAccount.objects.filter(user=obj.pk).exists()
+        return [TokenInline, ConnectionInline] if is_connected else [TokenInline]
 
     @admin.action(description=_("Make links to choose a new password"), permissions=["change"])
     def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> None:

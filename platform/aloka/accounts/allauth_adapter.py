@@ -1,6 +1,7 @@
 """Where the site departs from django-allauth's ways."""
 
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from allauth.core.exceptions import ImmediateHttpResponse
@@ -14,9 +15,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from aloka import visited_tournaments
-from aloka.accounts.invitations import may_sign_up, use_invitation
+from aloka.accounts.invitations import back_to_club_link, may_sign_up, use_invitation
 from aloka.accounts.login_limits import LoginLimitsAdapter, refuse_past_limit
 from aloka.accounts.models import User
+from aloka.accounts.recent_login import note_login
 from aloka.accounts.usernames import clean_name, users_named
 
 logger = logging.getLogger(__name__)
@@ -35,22 +37,19 @@ class AccountAdapter(LoginLimitsAdapter):
     def save_user(
         self, request: HttpRequest, user: User, form: BaseForm, commit: bool = True
     ) -> User:
-        refuse_past_limit(request, "account_made")
         super().save_user(request, user, form, commit=False)
-        try:
-            with transaction.atomic():
-                if use_invitation(request):
-                    user.save()
-                    return user
-        except IntegrityError:  # The name was free a moment ago, as after a double click.
-            messages.error(request, self.error_messages["username_taken"])
-        raise ImmediateHttpResponse(redirect("account_signup"))
+        make_account(request, user.save, settings.ALOKA_SIGNUP)
+        return user
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        super().login(request, user)
+        note_login(request)
 
     def get_signup_redirect_url(self, request: HttpRequest) -> str:
-        return visited_tournaments.way_back(request) or reverse("my-bots")
+        return _way_back(request) or reverse("my-bots")
 
     def get_login_redirect_url(self, request: HttpRequest) -> str:
-        return visited_tournaments.way_back(request) or str(super().get_login_redirect_url(request))
+        return _way_back(request) or str(super().get_login_redirect_url(request))
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
@@ -69,3 +68,20 @@ class AccountAdapter(LoginLimitsAdapter):
                 _("The e-mail could not be sent. Try later, or ask the site's owner for a link."),
             )
             raise ImmediateHttpResponse(redirect("account_reset_password")) from error
+
+
+def make_account(request: HttpRequest, save: Callable[[], None], policy: str) -> None:
+    """Save a new user within the limits, and at the cost of an invitation if `policy` asks one."""
+    refuse_past_limit(request, "account_made")
+    try:
+        with transaction.atomic():
+            if use_invitation(request, policy):
+                save()
+                return
+    except IntegrityError:  # The name was free a moment ago, as after a double click.
+        messages.error(request, AccountAdapter.error_messages["username_taken"])
+    raise ImmediateHttpResponse(redirect("account_signup"))
+
+
+def _way_back(request: HttpRequest) -> str | None:
+    return back_to_club_link(request) or visited_tournaments.way_back(request)

@@ -3,6 +3,7 @@ from typing import Any
 
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import get_adapter
+from allauth.socialaccount.forms import SignupForm as ProviderSignupForm
 from django import forms
 from django.conf import settings
 from django.utils import timezone
@@ -39,11 +40,27 @@ class ResetPasswordKeyForm(_Plain, allauth_forms.ResetPasswordKeyForm):  # type:
     pass
 
 
-class SignupForm(_Plain, allauth_forms.SignupForm):  # type: ignore[misc]
+class SetPasswordForm(_Plain, allauth_forms.SetPasswordForm):  # type: ignore[misc]
+    pass
+
+
+class _NewName(_Plain):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = _("Shown beside your bots. No spaces.")
         self.fields["username"].widget.attrs["maxlength"] = NAME_LENGTH
+
+
+class ChooseNameForm(_NewName, ProviderSignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        del self.fields["email"]
+        self.initial = {}  # The provider's name for the person is the one that would not do.
+
+
+class SignupForm(_NewName, allauth_forms.SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.fields["email"].help_text = _EMAIL_USE
         self.fields["email"].validators = User._meta.get_field("email").validators
         if not settings.ALOKA_SENDS_MAIL:
@@ -62,6 +79,8 @@ class PasswordCheckForm(forms.Form):
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.user = user
+        if not user.has_usable_password():  # The view asks for a recent login instead.
+            del self.fields["password"]
 
     def clean_password(self) -> None:
         adapter = get_adapter()

@@ -4,6 +4,8 @@ django-allauth does the counting, with the numbers in `settings/accounts.py`. Th
 counts by.
 """
 
+from copy import copy
+
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import ratelimit
 from allauth.core.exceptions import ImmediateHttpResponse
@@ -15,7 +17,10 @@ from aloka_engines.spelling import fold_name
 
 
 def refuse_past_limit(request: HttpRequest, action: str, *, counts: bool = True) -> None:
-    if not ratelimit.consume(request, action=action, dry_run=not counts):
+    # A provider's callback makes an account on a GET, which allauth would not count.
+    posted = copy(request)
+    posted.method = "POST"
+    if not ratelimit.consume(posted, action=action, dry_run=not counts):
         raise ImmediateHttpResponse(ratelimit.respond_429(request))
 
 

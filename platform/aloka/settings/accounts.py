@@ -74,6 +74,7 @@ ACCOUNT_FORMS = {
     "signup": "aloka.accounts.forms.SignupForm",
     "login": "aloka.accounts.forms.LoginForm",
     "change_password": "aloka.accounts.forms.ChangePasswordForm",
+    "set_password": "aloka.accounts.forms.SetPasswordForm",
     "reset_password_from_key": "aloka.accounts.forms.ResetPasswordKeyForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]

@@ -12,6 +12,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from aloka.access import UserRequest
 from aloka.accounts.forms import EmailForm, PasswordCheckForm
+from aloka.accounts.recent_login import check_user_without_password
+from aloka.accounts.sign_in.offered import offers, working_connections
 from aloka_tournaments.bots.deleting import close_account
 
 
@@ -20,6 +22,8 @@ from aloka_tournaments.bots.deleting import close_account
 def account(request: UserRequest) -> HttpResponse:
     user = request.user
     posted = request.POST if request.method == "POST" else None
+    if posted is not None and (question := check_user_without_password(request)):
+        return question
     form = EmailForm(user, posted, initial={"email": user.email})
     if form.is_valid():
         user.email = form.cleaned_data["email"]
@@ -27,12 +31,26 @@ def account(request: UserRequest) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("account")
     shows_email = settings.ALOKA_SENDS_MAIL or user.email
-    return render(request, "account/account.html", {"form": form if shows_email else None})
+    connections = {each.provider: each for each in working_connections(user)}
+    context = {
+        "form": form if shows_email else None,
+        "providers": [(offer, connections.get(offer.address)) for offer in offers().values()],
+    }
+    return render(request, "account/account.html", context)
+
+
+@login_required
+def set_password(request: UserRequest) -> HttpResponseBase:
+    question = check_user_without_password(request)
+    response: HttpResponseBase = question or allauth_views.password_set(request)
+    return response
 
 
 @login_required
 @sensitive_post_parameters()
 def delete_account(request: UserRequest) -> HttpResponse:
+    if question := check_user_without_password(request):
+        return question
     form = PasswordCheckForm(request.user, request.POST if request.method == "POST" else None)
     if form.is_valid():
         close_account(request.user.pk)

@@ -87,7 +87,7 @@ def allow_long_transaction() -> None:
 def read_rows(model: type[models.Model]) -> Iterator[list[Any]]:
     fields = list(columns_of(model).values())
     rows = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields))
-    return _converted(rows.iterator(_ROWS_AT_ONCE), [_encoder(field) for field in fields])
+    return _converted(rows.iterator(_rows_at_once(model)), [_encoder(field) for field in fields])
 
 
 def insert_rows(model: type[models.Model], columns: list[str], rows: Iterable[list[Any]]) -> None:
@@ -103,8 +103,13 @@ def insert_rows(model: type[models.Model], columns: list[str], rows: Iterable[li
         else:
             places = ", ".join(["%s"] * len(columns))
             # Given an iterator, Django's cursor would keep every row that it has seen.
-            while batch := list(islice(values, _ROWS_AT_ONCE)):
+            while batch := list(islice(values, _rows_at_once(model))):
                 cursor.executemany(f"INSERT INTO {target} VALUES ({places})", batch)
+
+
+def _rows_at_once(model: type[models.Model]) -> int:
+    """A file of a draft may have megabytes."""
+    return 8 if model._meta.label_lower == "tournaments.draftfile" else _ROWS_AT_ONCE
 
 
 def _converted(rows: Iterable[Any], converters: list[Convert | None]) -> Iterator[list[Any]]:

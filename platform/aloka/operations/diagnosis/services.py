@@ -16,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from aloka.operations import backend_checks
 from aloka.operations.diagnosis.findings import Finding, Verdict, cause_of
+from aloka.operations.diagnosis.sign_in import check_sign_in
 from aloka.operations.site_figures import take_survey
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_sandbox.limits import MB
@@ -32,6 +33,7 @@ def check_services() -> Iterator[Finding]:
     yield from _check_redis() if settings.REDIS_URL else _check_folders()
     storage = _check_storage()
     yield storage
+    yield from check_sign_in()
     if is_current:
         if storage.verdict == Verdict.OK:
             yield from _check_newest_upload()
