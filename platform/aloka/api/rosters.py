@@ -1,13 +1,11 @@
 """Importing a club's roster."""
 
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
 from ninja import Field, File, Router, Schema
-from ninja.errors import HttpError
 from ninja.files import UploadedFile
 
-from aloka import access
-from aloka.api.auth import TokenAuth, token_holder
+from aloka.api.auth import TokenAuth
+from aloka.api.clubs import find_club
 from aloka_tournaments.clubs.rosters.importing import import_file
 
 router = Router(tags=["Clubs"])
@@ -23,9 +21,4 @@ class RosterOut(Schema):
 @router.post("clubs/{int:id}/roster", response=RosterOut, auth=TokenAuth())
 def import_roster(request: HttpRequest, id: int, file: File[UploadedFile]) -> object:
     """For the club's staff. CSV, xlsx or ods. If any row is wrong, nothing is imported."""
-    user = token_holder(request)
-    if (club := access.clubs(user).filter(pk=id).first()) is None:
-        raise HttpError(404, _("There is no club %(id)d.") % {"id": id})
-    if not access.manages(user, club.pk):
-        raise HttpError(403, _("Only the club’s staff can do this."))
-    return import_file(club, file)
+    return import_file(find_club(request, id, staff_only=True), file)

@@ -1,3 +1,5 @@
+import ssl
+import subprocess
 from datetime import timedelta
 
 import pytest
@@ -79,6 +81,42 @@ def test_a_wrong_password_is_a_fault_of_the_site_and_refuses_no_address(mail_ser
             assert try_queued_mail() == 1
 
     assert (Fault.objects.count(), len(server.received)) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("setting", "option"), [("EMAIL_USE_TLS", "tls_context"), ("EMAIL_USE_SSL", "ssl_context")]
+)
+def test_mail_goes_only_to_a_server_whose_certificate_is_trusted(
+    mail_server, settings, tmp_path, monkeypatch, setting, option
+):
+    pem = tmp_path / "server.pem"
+    command = [
+        "openssl",
+        "req",
+        "-x509",
+        "-nodes",
+        "-newkey",
+        "ed25519",
+        "-subj",
+        "/CN=mail",
+        "-addext",
+    ]
+    command += ["subjectAltName=IP:127.0.0.1", "-keyout", pem, "-out", pem]
+    subprocess.run(command, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    setattr(settings, setting, True)
+    queue_mail("one", "ama@example.org", "Hello", "Hello")
+
+    with MailServer(**{option: context}) as server:
+        settings.EMAIL_PORT = server.port
+        try_queued_mail()
+        assert server.received == []
+        monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+        try_queued_mail()
+
+    assert "certificate" in Fault.objects.get().message
+    assert len(server.received) == 1
 
 
 def test_a_worker_with_no_mail_server_says_so():

@@ -35,6 +35,11 @@ def cancel(mails: QuerySet[Mail]) -> None:
     unsent.update(state=Mail.State.CANCELLED, token="", due_at=None, body="")
 
 
+def forget_refusals(mails: QuerySet[Mail]) -> None:
+    """So that they can be queued again."""
+    mails.exclude(refusal="").update(state=Mail.State.CANCELLED, refusal="")
+
+
 def drop_old_mail() -> None:
     now = timezone.now()
     cancel(Mail.objects.filter(queued_at__lt=now - _GIVE_UP_AFTER))

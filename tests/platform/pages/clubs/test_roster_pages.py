@@ -97,6 +97,9 @@ def test_each_invitation_is_mailed_once_and_a_refusal_is_shown(course, mail_serv
     assert "550 No such user" in course.staff.get(course.url + "invitations/").text
     assert ama.invitation not in str(list(Mail.objects.values()))
 
+    course.staff.post(course.url + "invitations/mail/", {"refused": ""})
+    assert Mail.objects.get(state="waiting").to == "nobody@example.org"
+
 
 def test_a_corrected_address_gets_a_link_that_the_wrong_one_never_had(course, mail_server):
     before = load(course).invitation

@@ -160,15 +160,16 @@ def test_a_workbook_keeps_its_lines_and_the_zeros_that_it_shows():
         sheet = workbook.add_worksheet("List")
         sheet.write("B2", "Game AI")
         sheet.write_row("B4", ["Nom", "Matricule", "Équipe"])
-        sheet.write_row("B5", ["Text", "007", 1])
-        sheet.write_row("B6", ["Number", 123, 42])
+        sheet.write_row("B5", ["Text", "007"])
+        sheet.write_row("B6", ["Number", 123])
+        sheet.merge_range("D5:D6", 42, workbook.add_format())
         sheet.write("B8", "Padded")
         sheet.write("C8", 42, workbook.add_format({"num_format": "00000"}))
 
     students = roster_of(xlsx(fill)).students
 
     assert [(each.line, each.student_id, each.team) for each in students] == [
-        (5, "007", "1"),
+        (5, "007", "42"),
         (6, "123", "42"),
         (8, "00042", ""),
     ]
@@ -176,13 +177,21 @@ def test_a_workbook_keeps_its_lines_and_the_zeros_that_it_shows():
 
 def test_an_ods_file():
     rows = "".join(ods_row(*line.rstrip(",").split(",")) for line in PLAIN.splitlines())
+    # LibreOffice ends a sheet that has a style with all its empty cells.
+    rows += (
+        '<table:table-row table:number-rows-repeated="1048000">'
+        '<table:table-cell table:number-columns-repeated="1024"/></table:table-row>'
+    )
     assert students_of(ods(rows)) == STUDENTS
 
 
-def far_corners(workbook):
-    sheet = workbook.add_worksheet()
-    sheet.write("A1", "Name")
-    sheet.write("XFD1048576", "x")
+def far_corners(corner):
+    def fill(workbook):
+        sheet = workbook.add_worksheet()
+        sheet.write("A1", "Name")
+        sheet.write(corner, "x")
+
+    return xlsx(fill)
 
 
 def packed_zeros():
@@ -197,10 +206,12 @@ REFUSED = {
     "heavy": (lambda: b"x" * (2 * 2**20 + 1), "2 MB"),
     "long": (lambda: b"Ama\n" * 5001, "5000 rows"),
     "wide": (lambda: b"a," * 1001, "1000 columns"),
-    "sparse": (lambda: xlsx(far_corners), "too large"),
+    "sparse": (lambda: far_corners("Z20000"), "too large"),
+    "past the memory": (lambda: far_corners("XFD5000"), "too large"),
+    "past the library": (lambda: far_corners("XFD20000"), "too large"),
     "repeated": (lambda: ods(ods_row(*["x"] * 50, times=1_000_000)), "too large"),
     "packed": (packed_zeros, "too large"),
-    "cut short": (lambda: xlsx(far_corners)[:900], "cannot be read"),
+    "cut short": (lambda: far_corners("A2")[:900], "cannot be read"),
     "pdf": (lambda: b"%PDF-1.7\n", "cannot be read"),
     "open quote": (lambda: b'Name,Note\nAma,"x\nKofi,y\n', "Line 2: a quotation mark"),
 }

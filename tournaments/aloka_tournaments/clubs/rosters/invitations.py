@@ -40,7 +40,10 @@ class Invitation:
 
     @property
     def can_be_mailed(self) -> bool:
-        return bool(self.member.email) and self.status in ("unsent", "given_up")
+        return bool(self.member.email and self.member.invitation) and self.status in (
+            "unsent",
+            "given_up",
+        )
 
 
 def awaited(club: Club) -> QuerySet[Member]:
@@ -55,17 +58,22 @@ def invitations_of(club: Club) -> list[Invitation]:
 
 
 @transaction.atomic
-def mail_invitations(club: Club, member_id: int | None = None) -> int:
-    """Queue those that have not been sent, or only one member's. Says how many."""
+def mail_invitations(club: Club, member_id: int | None = None, *, refused: bool = False) -> int:
+    """Queue those that have not been sent, or only one member's. Says how many.
+
+    With `refused`, only those that the mail server refused: it may have been wrongly set up.
+    """
     if not settings.ALOKA_SENDS_MAIL:
         raise RefusedError(_("This site sends no e-mail. Print the invitations instead."))
     lock_open_club(club.pk)
     due = [
         each
         for each in invitations_of(club)
-        if each.can_be_mailed and each.member.invitation and member_id in (None, each.member.pk)
+        if (each.status == "refused" if refused else each.can_be_mailed)
+        and member_id in (None, each.member.pk)
     ]
     _check_allowance(club, len(due))
+    outbox.forget_refusals(Mail.objects.filter(key__in=[_key(each.member) for each in due]))
     subject = "[Aloka] " + _("Your invitation to %(club)s") % {"club": club.name}
     for each in due:
         outbox.queue_mail(

@@ -10,11 +10,17 @@ import re
 import resource
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 from xml.etree import ElementTree
 from zipfile import ZipFile, is_zipfile
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+)
 
 MOST_CELLS = 500_000
 MOST_UNPACKED_MB = 50
@@ -34,8 +40,8 @@ def main() -> int:
         json.dump(_read(io.BytesIO(sys.stdin.buffer.read())), sys.stdout)
     except MemoryError:
         return TOO_LARGE
-    except Exception:  # Each format and each decompressor has errors of its own.
-        return UNREADABLE
+    except Exception as error:  # Each format and each decompressor has errors of its own.
+        return TOO_LARGE if "limit exceeded" in str(error) else UNREADABLE
     return 0
 
 
@@ -55,12 +61,22 @@ def _read(file: io.BytesIO) -> dict[str, Any]:
         if cells > MOST_CELLS:
             raise MemoryError
         rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+        _fill_merged_cells(sheet, rows)
         characters += sum(len(cell) for row in rows for cell in row)
         if characters > 10 * MOST_CELLS:
             raise MemoryError
         sheets.append((about.name[:LONGEST_CELL], rows))
     shown = (*_padded_in_xlsx(archive), *_padded_in_ods(archive)) if archive else ()
     return {"sheets": sheets, "padded": {text.lstrip("0"): text for text in shown}}
+
+
+def _fill_merged_cells(sheet: CalamineSheet, rows: list[list[str]]) -> None:
+    """A team is often written once, in a cell that spans the rows of its members."""
+    with suppress(MergedCellsNotSupported):
+        for (top, column), (bottom, _right) in sheet.merged_cell_ranges:
+            for row in rows[top + 1 : bottom + 1]:
+                if column < len(row) and any(row):
+                    row[column] = rows[top][column]
 
 
 def _text(value: object) -> str:

@@ -28,6 +28,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "invitations": sorted(found, key=lambda each: each.status not in ("refused", "given_up")),
         "unsent": sum(each.can_be_mailed for each in found),
+        "has_refusals": any(each.status == "refused" for each in found),
         "sends_mail": settings.ALOKA_SENDS_MAIL,
         "site": _site(request),
     }
@@ -60,7 +61,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
 def mail(request: HttpRequest, pk: int, member: int | None = None) -> HttpResponse:
     club = find_club(request, pk, staff_only=True)
     with telling_refusal(request):
-        count = invitations.mail_invitations(club, member)
+        count = invitations.mail_invitations(club, member, refused="refused" in request.POST)
         sentence = ngettext(
             "%(count)d e-mail will be sent.", "%(count)d e-mails will be sent.", count
         )
