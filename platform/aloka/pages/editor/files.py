@@ -48,7 +48,7 @@ def contents(draft: Draft) -> Json:
         {"path": file.path, "text": file.text, "history": file.history, "size": len(file.content)}
         for file in draft.files.order_by("path")
     ]
-    return {"revision": draft.revision, "files": files}
+    return _summary(draft) | {"files": files}
 
 
 @require_POST
@@ -61,7 +61,7 @@ def save(request: UserRequest, draft: Draft) -> Json:
     edits = [Edit(edit.path, edit.text, edit.history) for edit in sent.edits]
     saved = save_edits(draft, edits, sent.revision)
     if saved.is_as_sent:
-        return {"revision": draft.revision}
+        return _summary(draft)
     return contents(draft) | {"copies": saved.copies}
 
 
@@ -76,6 +76,10 @@ def change(request: UserRequest, draft: Draft) -> Json:
     else:
         draft_files.delete_file(draft, sent.path, sent.history)
     return contents(draft) | {"path": path}
+
+
+def _summary(draft: Draft) -> Json:
+    return {"revision": draft.revision, "name": str(draft)}
 
 
 def _read(request: UserRequest, kind: type[_Message]) -> _Message:

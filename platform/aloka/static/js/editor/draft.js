@@ -16,6 +16,8 @@ function includes(history, other) {
 export class Draft extends EventTarget {
   /** By path. `text` is null for a file that is not text. */
   files = new Map();
+  /** Of the bot that Submit proposes. Another tab may change it. */
+  name;
   /** Why the last save failed. */
   trouble = null;
   #tab = Array.from(crypto.getRandomValues(new Uint32Array(2)), (number) => number.toString(16)).join("");
@@ -123,7 +125,8 @@ export class Draft extends EventTarget {
     this.#receive(answer);
   }
 
-  #receive({ revision, files, copies = {} }) {
+  #receive({ revision, name, files, copies = {} }) {
+    this.name = name;
     this.#revision = revision;
     if (!files) return;
     // What was typed meanwhile stays. If it conflicts, the next save keeps both texts.

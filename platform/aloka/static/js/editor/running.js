@@ -120,9 +120,10 @@ export class Runner {
     this.#logs.show(byId("advice"), advice);
     this.#logs.show(details.querySelector("pre"), buildLog);
     byId("advice").hidden = !advice.length;
-    details.hidden = !buildLog.length;
+    // A build that passed is worth reading only for its warnings.
+    details.hidden = status !== "failed" && !buildLog.some(({ path }) => path);
     details.open = status === "failed";
-    byId("output").hidden = !advice.length && !buildLog.length;
+    byId("output").hidden = !advice.length && details.hidden;
     this.#code.mark(status === "failed" ? buildLog : advice);
   }
 }

@@ -12,6 +12,8 @@ export function connectSubmit(draft, code, logs) {
   const verdict = panel.querySelector("[aria-live]");
   const log = panel.querySelector("pre");
   const follower = new Follower("submission");
+  const fields = dialog.querySelector("form").elements;
+  let proposed = draft.name;
   let shown;
 
   function show(news) {
@@ -45,19 +47,24 @@ export function connectSubmit(draft, code, logs) {
     follower.follow({ address: () => address, show, showTrouble, firstPauseMs: FIRST_PAUSE_MS });
   }
 
-  async function send(fields) {
+  async function send(typed) {
     await draft.save();
-    return post(`${draftAddress}submit/`, fields);
+    return post(`${draftAddress}submit/`, typed);
   }
 
   const open = connectDialog(dialog, logs, send, (submitted) => {
+    draft.name = submitted.name;
     document.getElementById("draft-name").textContent = submitted.name;
-    dialog.querySelector("[name=note]").value = "";
+    fields.note.value = "";
     follower.remember(submitted);
     follow(submitted);
     panel.focus();
   });
-  document.getElementById("submit").addEventListener("click", open);
+  document.getElementById("submit").addEventListener("click", () => {
+    if (proposed !== draft.name) fields.name.value = draft.name;
+    proposed = draft.name;
+    open();
+  });
   panel.querySelector(".close").addEventListener("click", () => {
     follower.stop();
     follower.remember(null);
