@@ -11,9 +11,9 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.cast",
     "tests.support.clubs",
-    "tests.support.mail",
     "tests.support.sandboxes",
     "tests.support.servers",
+    "tests.support.mail",  # After `servers`, which it imports.
     "tests.support.site",
 ]
 
