@@ -86,7 +86,9 @@ def get_game(request: HttpRequest, id: int) -> object:
 def list_logs(request: HttpRequest, id: int) -> object:
     """Those of your own bots, or all for an organiser. An old game no longer has any."""
     user = token_holder(request)
-    logs = find_or_404(Game.objects.only("pk"), id).logs.select_related("bot").order_by("-seat")
+    logs = (
+        find_or_404(access.games(user).only("pk"), id).logs.select_related("bot").order_by("-seat")
+    )
     items = [
         {"seat": log.seat, "bot_id": log.bot_id, "log": log.errors, "input": log.input.decode()}
         for log in logs

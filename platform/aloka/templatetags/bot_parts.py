@@ -30,6 +30,8 @@ def result_badge(game: Game, bot: Bot | None) -> str:
         winner = game.south_bot_id if game.result == "S" else game.north_bot_id
         return format_html('<span class="badge {}">{}</span>', *_WON if winner == bot.pk else _LOST)
     name = player_names(game.south_bot.name, game.north_bot.name)[game.result]
+    if game.south_bot_id == game.north_bot_id and game.south_id != game.north_id:
+        name = f"v{(game.south if game.result == 'S' else game.north).number}"
     return format_html('<span class="badge">{}</span>', _("%(name)s wins") % {"name": name})
 
 

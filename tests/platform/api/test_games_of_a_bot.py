@@ -93,6 +93,7 @@ def test_a_candidate_is_listed_with_its_note_and_a_failure_only_for_its_owner(ca
     headers = {"Authorization": f"Bearer {issue_token(cast.owner, 'test')}"}
     file = SimpleUploadedFile("a.py", b"print(1)\n")
     made = client.post("/api/v1/versions", form | {"file": file}, headers=headers).json()
+    assert made["queue_position"] == 1
     cast.build(old.bot.versions.get(pk=made["id"]))
     cast.version("mine", ready=False)
 

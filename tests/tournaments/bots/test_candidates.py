@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -13,6 +14,7 @@ from aloka_tournaments.jobs import sweep
 from aloka_tournaments.models import Bot, Entry, Tournament, Version
 from aloka_tournaments.refusals import RefusedError
 from tests.support.archives import zip_of
+from tests.tournaments.jobs.test_races import together
 
 
 def send(cast, upload=None, **options):
@@ -159,6 +161,19 @@ def test_the_later_test_wins_though_an_earlier_one_promoted_while_it_ran(cast, o
     assert managing.promote(first, asked_at=first_asked)
     assert managing.promote(second, asked_at=second_asked)
     assert not managing.promote(first, asked_at=first_asked)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_choice_or_a_failure_at_the_moment_of_a_promotion_prevails(cast, old):
+    for _ in range(5):
+        new = candidate(cast)
+        promote = partial(managing.promote, new, asked_at=timezone.now())
+        together(promote, partial(managing.activate, old))
+        assert active() == old
+
+        promote = partial(managing.promote, new, asked_at=timezone.now())
+        together(promote, partial(stopped_building.withdraw, new.pk, ""))
+        assert active() != new
 
 
 def test_a_note_is_one_line_within_a_limit_and_goes_with_its_bot(cast):

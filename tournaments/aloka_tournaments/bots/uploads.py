@@ -56,6 +56,8 @@ def upload_version(
             version.created_at = at
             version.save(update_fields=["created_at"])
     build_queue.dispatch(workers.capacity())
+    # If it was just sent, it would otherwise count itself as ahead of it in the queue.
+    version.refresh_from_db(fields=["state"])
     return version
 
 

@@ -94,6 +94,8 @@ def games(
     if logs:
         why = " The others are old, or not your bots' games." if with_logs < found else ""
         print(f"Games with logs: {with_logs}.{why}")
+    if "bot" in filters[0] and filters[0]["outcome"] in ("won", "lost"):
+        print("A game between two versions of a bot is won and lost. --version takes one side.")
     print(printable(f"Next: aloka replay {shlex.quote(saved.records.as_posix())} --game 1"))
 
 

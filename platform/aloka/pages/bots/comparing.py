@@ -15,7 +15,7 @@ from aloka.pages.bots import differences
 from aloka.pages.common.numbers import small_number
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.bots.version_files import files_of
-from aloka_tournaments.models import Bot, Version
+from aloka_tournaments.models import Version
 from aloka_tournaments.refusals import RefusedError
 
 logger = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ _one_at_a_time = threading.Lock()
 @require_safe
 def compare(request: HttpRequest, bot_id: int) -> HttpResponse:
     """`?from=1&to=3`. By default the newest version, against what it would replace or replaced."""
-    bot = get_object_or_404(Bot, pk=bot_id)
+    bot = get_object_or_404(access.bots(request.user), pk=bot_id)
     if not access.may_read_source(request.user, bot):
         raise PermissionDenied
     versions = access.readable_versions(request.user, bot)

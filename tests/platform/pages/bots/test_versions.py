@@ -80,6 +80,12 @@ def test_many_candidates_and_tests_hide_no_active_version_and_cost_no_query(cast
         assert ">active<" in page and f'{test.get_absolute_url()}">against v1' in page
 
 
+def test_a_game_between_two_versions_names_the_one_that_won(cast, client, old):
+    challenge(cast.owner.pk, cast.version("mine"), old, 2)
+    cast.play()
+    assert client.get(old.bot.get_absolute_url()).text.count(">v1 wins<") == 2
+
+
 def test_the_difference_is_for_those_who_may_read_both_sources(cast, client, old):
     cast.build(upload(cast, f"print(1)\n# {MARKUP}\n"))
     cast.build(upload(cast, "secret = 1\n"), passed=False)

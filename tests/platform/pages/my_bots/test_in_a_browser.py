@@ -111,6 +111,33 @@ def test_an_author_goes_from_signing_up_to_a_loss(site, page):
         check(page)
 
 
+def test_a_candidate_is_compared_and_made_active_on_a_phone(site, new_page):
+    page = new_page(viewport=PHONE)
+    sign_up(page, site, "abena")
+    drop(page, ["careful.py", RESIGNS, 1])
+    send(page)
+    expect(page.get_by_role("heading", name="Ready to play")).to_be_visible()
+
+    page.goto(f"{site.url}/my-bots/upload/")
+    drop(page, ["careful.py", f"{RESIGNS}# {'long' * 60}\n".replace("\n", "\r\n"), 1])
+    page.get_by_label("Note").fill("A long comment")
+    page.get_by_label("Keep it as a candidate").check()
+    send(page)
+    expect(page.get_by_role("link", name="Test it")).to_be_visible()
+    check(page)
+
+    page.get_by_role("link", name="Changes").click()
+    expect(page.locator("tr.added, tr.removed")).to_have_count(1)
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        check(page)
+    page.get_by_role("link", name="careful").click()
+    expect(page.locator(".versions li").first).to_contain_text("A long comment")
+    check(page)
+    page.get_by_role("button", name="Make active").press("Enter")
+    expect(page.get_by_text("careful v2 is now active.")).to_be_visible()
+
+
 def test_an_upload_that_is_cut_off_can_be_sent_again(site, page, console_errors):
     sign_up(page, site, "kofi")
     page.route("**/upload/", lambda route: route.abort(), times=1)
