@@ -58,7 +58,8 @@ class TokenInline(admin.TabularInline):  # type: ignore[type-arg]
 
 class ConnectionInline(admin.TabularInline):  # type: ignore[type-arg]
     model = SocialAccount
-    fields = readonly_fields = ["provider", "uid", "last_login"]
+    fields = ["provider", "uid", "last_login"]
+    readonly_fields = ["provider", "uid", "last_login"]
     max_num = 0
 
 

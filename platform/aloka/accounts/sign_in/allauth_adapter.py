@@ -34,6 +34,8 @@ class SignInAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         # allauth would keep them in the session, while the person chooses a name.
         sociallogin.token = None
         sociallogin.state.pop("id_token", None)
+        if request.user.is_anonymous:
+            request.session.set_expiry(0)  # Nobody ticked "Stay logged in on this computer".
 
     def is_open_for_signup(self, request: HttpRequest, sociallogin: SocialLogin) -> bool:
         return may_sign_up(request, offers()[sociallogin.provider.id].signup)

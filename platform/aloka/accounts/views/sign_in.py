@@ -86,16 +86,17 @@ def _offer(slug: str) -> Offer:
     return offers()[slug]
 
 
-def _leave(request: HttpRequest, offer: Offer, process: str) -> Any:
+def _leave(request: HttpRequest, offer: Offer, process: str) -> HttpResponse:
     refuse_past_limit(request, "login")
     provider = get_adapter().get_provider(request, offer.slug)
     next_url = get_next_redirect_url(request)
     try:
         url = provider.redirect(request, process, next_url)["Location"]
     except ProviderException as error:
-        return render_authentication_error(
+        page: HttpResponse = render_authentication_error(
             request, provider, exception=error, extra_context={"state": {"next": next_url}}
         )
+        return page
     # Not a redirect: browsers hold each one that follows a form to `form-action`, and nobody can
     # list the hosts that a university's login passes through.
     response = render(request, "socialaccount/leaving.html", {"name": offer.name, "url": url})

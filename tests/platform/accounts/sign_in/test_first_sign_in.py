@@ -21,6 +21,7 @@ def test_the_first_sign_in_makes_an_account_and_the_next_finds_it(client, studen
     assert (user.username, user.email, user.has_usable_password()) == ("Ama", "", False)
     assert client.session["_auth_user_id"] == again.session["_auth_user_id"] == str(user.pk)
     assert SocialAccount.objects.get().extra_data == {"username": "renamed"}
+    assert again.session.get_expire_at_browser_close()
     assert not SocialToken.objects.exists()
     assert "eyJ" not in str(dict(client.session))  # How every ID token starts.
 
