@@ -209,7 +209,7 @@ REFUSED = {
     "sparse": (lambda: far_corners("Z20000"), "too large"),
     "past the memory": (lambda: far_corners("XFD5000"), "too large"),
     "past the library": (lambda: far_corners("XFD20000"), "too large"),
-    "repeated": (lambda: ods(ods_row(*["x"] * 50, times=1_000_000)), "too large"),
+    "zero byte": (lambda: b"Name\nAma\0\n", "Line 2 has a zero byte"),
     "packed": (packed_zeros, "too large"),
     "cut short": (lambda: far_corners("A2")[:900], "cannot be read"),
     "pdf": (lambda: b"%PDF-1.7\n", "cannot be read"),
@@ -221,3 +221,9 @@ REFUSED = {
 def test_a_file_that_is_no_roster_is_refused_with_the_cause(make, cause):
     with pytest.raises(RefusedError, match=cause):
         roster_of(make())
+
+
+@pytest.mark.slow
+def test_a_tiny_file_that_repeats_its_cells_is_refused():
+    with pytest.raises(RefusedError, match="too large"):
+        roster_of(ods(ods_row(*["x"] * 50, times=1_000_000)))

@@ -75,7 +75,12 @@ def _read_workbook(data: bytes) -> list[Table]:
 
 
 def _read_csv(text: str) -> Table:
-    if "\0" in text or text.lstrip().lower().startswith(("%pdf", "<!doctype", "<html", "<?xml")):
+    if "\0" in text:
+        message = _(
+            "Line %(line)d has a zero byte, so this is not text. Save the file as CSV, xlsx or ods."
+        )
+        raise RefusedError(message % {"line": text.count("\n", 0, text.index("\0")) + 1}, "file")
+    if text.lstrip().lower().startswith(("%pdf", "<!doctype", "<html", "<?xml")):
         raise _unreadable()
     lines = [f"{line}\n" for line in text.split("\n", MOST_CELLS)]
     if len(lines) > MOST_CELLS:
