@@ -4,7 +4,7 @@ Each option has a *place* in its range, from 0 to 1. For a pair, one side gets e
 a little up or down, at random, and the other side gets the opposite. The places then take a step
 towards the winner. Single pairs are mostly luck, so the answer is a mean of the later places.
 
-The constants were chosen on simulated games: `python -m benchmarks.tuning_simulated`.
+The constants were chosen on simulated games. `benchmarks/tuning_simulated.py` shows their effect.
 """
 
 import math
@@ -14,15 +14,14 @@ from typing import NamedTuple
 
 from aloka_sandbox.uploads.options import Option
 
-_WIDEST_REACH = 0.3
-"""How far a side is from the place, at first. Close values would play too much alike."""
-_REACH_AT_A_BOUND = 0.1
-_REACH_GAINED_FROM_A_BOUND = 0.6
-"""Near a bound, a long reach would compare the bound only with values far past the best one."""
+_FIRST_REACH = 0.25
+"""How far each side is from the place. Close values would play too much alike to learn from."""
+_LAST_REACH = 0.08
+"""A long reach settles too far from a side of the best value on which strength falls steeply."""
+_USUAL_PAIRS = 500
+_NARROWING_WITH_MORE_PAIRS = 0.2
 _FIRST_STEP = 0.04
 _PAIRS_TO_SETTLE = 60
-_STEP_DECAY = 0.6
-_REACH_DECAY = 0.2
 _RECENCY = 3
 """In the mean, the place after pair n weighs about as n to this power."""
 _DIGITS_OF_THE_RANGE = 3
@@ -38,8 +37,10 @@ class Duel(NamedTuple):
 class Spsa:
     """Several duels may be proposed before the first of them has been learnt from."""
 
-    def __init__(self, options: Sequence[Option], seed: int) -> None:
+    def __init__(self, options: Sequence[Option], all_pairs: int, seed: int) -> None:
         self.pairs = 0
+        """How many it has learnt from."""
+        self._all_pairs = all_pairs
         self._options = options
         self._free = [option for option in options if option.min < option.max]
         self._random = random.Random(f"spsa {seed}")
@@ -47,14 +48,11 @@ class Spsa:
         self._means = dict(self._places)
 
     def propose(self) -> Duel:
-        # More options share what each pair teaches, so they need a long reach for longer.
-        patience = _PAIRS_TO_SETTLE * math.sqrt(len(self._free) or 1)
-        narrowing = (1 + self.pairs / patience) ** -_REACH_DECAY
+        done = min(1, self.pairs / self._all_pairs)
+        last = _LAST_REACH * (_USUAL_PAIRS / self._all_pairs) ** _NARROWING_WITH_MORE_PAIRS
         duel = Duel({}, {})
         for option in self._free:
-            place = self._places[option.name]
-            room = _REACH_AT_A_BOUND + _REACH_GAINED_FROM_A_BOUND * min(place, 1 - place)
-            reach = narrowing * min(_WIDEST_REACH, room)
+            place, reach = self._places[option.name], _FIRST_REACH ** (1 - done) * last**done
             if option.is_whole:  # Or both sides would mostly get the same number.
                 reach = max(reach, 0.5 / (option.max - option.min))
             reach *= self._random.choice((-1, 1))
@@ -66,7 +64,7 @@ class Spsa:
     def learn(self, duel: Duel, points: float) -> None:
         """`points` are the first side's in a pair of games, from 0 to 2."""
         self.pairs += 1
-        step = (points - 1) * _FIRST_STEP * (1 + self.pairs / _PAIRS_TO_SETTLE) ** -_STEP_DECAY
+        step = (points - 1) * _FIRST_STEP / math.sqrt(1 + self.pairs / _PAIRS_TO_SETTLE)
         weight = (_RECENCY + 1) / (_RECENCY + self.pairs)
         for name, place in self._places.items():
             first, second = duel.first[name], duel.second[name]

@@ -18,7 +18,8 @@ from aloka_tournaments.ratings.spsa import Spsa
 def play_tuning(tuning: LocalTuning, check_pairs: int, jobs: int, as_json: bool) -> None:
     settings = tuning.settings
     bot = tuning.workshop.contestant(tuning.bot, settings.ruleset)
-    report = TuningReport(bot, Spsa(bot.program.plan.options, settings.seed), settings.seed)
+    tuner = Spsa(bot.program.plan.options, tuning.pairs, settings.seed)
+    report = TuningReport(bot, tuner, settings.seed)
     plain_console(stderr=True).print(
         printable(f"Tuning {bot.name} in {2 * tuning.pairs:,} games: {describe(settings, jobs)}.")
     )

@@ -18,7 +18,7 @@ Verdict = Literal["better", "worse", "unclear", "unchanged"]
 _NEAR_A_BOUND = 0.05
 """Of the range. The mean of places that a bound holds back stays a little inside it."""
 _VERDICTS: dict[Verdict, str] = {
-    "better": "The tuned values beat the defaults. To use them, put these lines in aloka.toml:",
+    "better": "The tuned values beat the defaults. Replace the options in aloka.toml with these:",
     "worse": "The defaults beat the tuned values. Keep the defaults. The tuned values were:",
     "unclear": (
         "The last match does not show that the tuned values beat the defaults: the difference "
