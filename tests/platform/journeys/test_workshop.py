@@ -23,6 +23,15 @@ pytestmark = pytest.mark.slow
 LEAD = 'return int(south - north if seat == "S" else north - south)'
 
 
+def active_version(site):
+    [bot] = site.get("bots", name="Baobab")["items"]
+    return bot["active_version"]
+
+
+def rated_games(site, version):
+    return sum(row["games"] for row in site.get_all("ratings") if row["version"] == version)
+
+
 def test_from_the_home_page_to_a_rated_and_improved_bot(tmp_path, sandbox, page):
     # The ladder plays few games, so that the house bots do not keep the cores for long.
     with Site(tmp_path, ALOKA_LADDER="on", ALOKA_LADDER_BUDGET="2") as site:
@@ -50,23 +59,21 @@ def test_from_the_home_page_to_a_rated_and_improved_bot(tmp_path, sandbox, page)
 
         submit(page, name="Baobab")
         expect(page.locator("#submission")).to_contain_text("plays on the ladder")
-        [bot] = site.get("bots", name="Baobab")["items"]
-        first = bot["active_version"]
+        first = active_version(site)
 
         replace_code(page, good)
         run(page, keys="Control+Shift+Enter")
         submit(page, note="Wants seeds", role="candidate")
         expect(page.locator("#submission h2")).to_contain_text("Baobab v2")
-        assert site.get(f"bots/{bot['id']}")["active_version"] == first
+        assert active_version(site) == first
 
         page.get_by_role("link", name="Test this version").click()
         expect(page.get_by_label("Make it the active version if it passes")).to_be_checked()
         page.get_by_role("button", name="Start the test").click()
         expect(page.locator("#promotion")).to_contain_text("Baobab v2 was promoted")
 
-        second = site.get(f"bots/{bot['id']}")["active_version"]
+        second = active_version(site)
         assert second != first
-        rating = wait_for(lambda: site.get(f"versions/{second}")["rating"], "its rating")
-        assert rating["games"] > 0
+        wait_for(lambda: rated_games(site, second), "a rating from the ladder")
         page.goto(f"{site.url}/ratings/awale/")
         expect(page.get_by_role("row", name=re.compile("Baobab"))).to_contain_text("amara")
