@@ -6,7 +6,17 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from ninja.parser import Parser
 
-from aloka.api import analyses, bots, challenges, errors, games, ratings, tournaments
+from aloka.api import (
+    analyses,
+    bots,
+    challenges,
+    clubs,
+    errors,
+    games,
+    ratings,
+    rosters,
+    tournaments,
+)
 from aloka.api.auth import ReaderAuth, private_docs
 from aloka.api.error_spec import ApiWithErrors
 
@@ -32,7 +42,7 @@ api = ApiWithErrors(
     docs_decorator=private_docs,
 )
 errors.add_error_handlers(api)
-for module in (bots, tournaments, games, challenges, analyses, ratings):
+for module in (bots, tournaments, games, challenges, analyses, ratings, clubs, rosters):
     api.add_router("", module.router)
 
 

@@ -1,13 +1,13 @@
-import secrets
-
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 
 def new_code() -> str:
-    return secrets.token_urlsafe(12)
+    """Without letters that look alike, since it may be typed from a printed slip."""
+    return get_random_string(20, "abcdefghjkmnpqrstuvwxyz23456789")
 
 
 class Club(models.Model):
