@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -15,10 +15,10 @@ from aloka_engines.dialects import get_dialect
 from aloka_engines.records import GameRecord
 from aloka_engines.referee.game import Reply, ask_move
 from aloka_engines.referee.lines import Line, shuffle_lines
-from aloka_engines.referee.pairs import choose_opening_plies, plan_pair
+from aloka_engines.referee.pairs import choose_opening_plies, is_played_out, plan_pair
 from aloka_engines.time_control import TimeControl
 from aloka_sandbox.building import Builder, package_mount
-from aloka_sandbox.errors import BuildError, SandboxFaultError
+from aloka_sandbox.errors import BuildError, SandboxFaultError, UploadRefusedError
 from aloka_sandbox.interface import Sandbox
 from aloka_sandbox.limits import Limits
 from aloka_sandbox.sandboxes import choose_sandbox
@@ -30,6 +30,9 @@ from aloka_tournaments.arena.limits import max_comment_chars, trial_time_control
 from aloka_tournaments.arena.player import Contestant, SandboxedPlayer
 from aloka_tournaments.arena.table import OnMove, PlayedGame, Table
 from aloka_tournaments.arena.trial import Examiner, Trial
+from aloka_tournaments.champion.adjudication import RULES
+from aloka_tournaments.champion.judge import ChampionJudge
+from aloka_tournaments.champion.uploads import CHAMPION, champion_upload
 from aloka_tournaments.folders import data_folder, libraries_folder
 
 __all__ = ["Arena", "Contestant", "MatchSettings", "PlayedGame", "Trial"]
@@ -85,6 +88,18 @@ class Arena:
             raise BuildError(str(error)) from error
         return Contestant(name, program, dialect)
 
+    def prepare_judge(self, ruleset: str) -> ChampionJudge:
+        """Raises `ValueError`, with the cause, if these games cannot be adjudicated here."""
+        if ruleset not in RULES:
+            raise ValueError(f"Adjudication needs the champion, which does not play {ruleset}.")
+        try:
+            champion = self.prepare(CHAMPION, champion_upload(CHAMPION), ruleset)
+        except (BuildError, UploadRefusedError) as error:
+            raise ValueError(
+                f"Adjudication needs the champion, a C program, which does not build here. {error}"
+            ) from error
+        return ChampionJudge(self.sandbox, champion.program.command, self.limits, ruleset)
+
     def trial(
         self,
         contestant: Contestant,
@@ -117,7 +132,7 @@ class Arena:
     ) -> Generator[tuple[PlayedGame, PlayedGame], None, None]:
         """Play the pairs of these numbers, taking each only when the one before has been used.
 
-        Holds a core and two processes until it is exhausted or closed, by the same thread.
+        Holds a core and its processes until it is exhausted or closed, by the same thread.
         `while_waiting` is called again and again while the core is lent, and may raise.
         """
         ruleset, dialects = settings.ruleset, (first.dialect, second.dialect)
@@ -126,12 +141,17 @@ class Arena:
         plies = choose_opening_plies(ruleset, dialects, (asked or 0) if lines else asked)
         table = Table(self._player(first), self._player(second), fresh=settings.fresh)
         first_time, second_time = settings.time_control, settings.second_time_control
+        try:
+            judge = self.prepare_judge(ruleset) if settings.adjudicate else None
+        except ValueError as error:
+            raise SandboxFaultError(str(error)) from error
         waiting = iter(pairs)
         for opening_pair in waiting:
             # Processes stay on the core where they began, so they end when it is given up.
             with (
                 hold_core() as core,
                 closing(table),
+                closing(judge) if judge else nullcontext(),
                 closing(Lender(core, is_casual=is_casual)) as lender,
             ):
                 between_moves = _lending(lender, table, on_move, while_waiting)
@@ -145,7 +165,8 @@ class Arena:
                     if is_quick and time.monotonic() >= lender.next_look and lender.must_lend():
                         lender.lend(while_waiting)
                     began, watch = time.monotonic(), None if is_quick else between_moves
-                    games = table.play(one, watch), table.play(other, watch)
+                    judging = None if is_played_out(pair) else judge
+                    games = table.play(one, watch, judging), table.play(other, watch, judging)
                     is_quick = not on_move and time.monotonic() - began < _QUICK_PAIR_SECONDS
                     table.pause()
                     lender.release()

@@ -9,6 +9,7 @@ from aloka_engines.referee.game import play_game
 from aloka_engines.referee.pairs import PlannedGame
 from aloka_tournaments.arena.limits import max_comment_chars, max_starved_percent
 from aloka_tournaments.arena.player import SandboxedPlayer
+from aloka_tournaments.champion.judge import ChampionJudge
 
 OnMove = Callable[[GameRecord, bool], None]
 """Takes the growing record, of which it must copy what it keeps, and `first_is_south`."""
@@ -54,7 +55,12 @@ class Table:
         self.restarted = False
         """Whether a spent process had to be replaced."""
 
-    def play(self, planned: PlannedGame, on_move: OnMove | None = None) -> PlayedGame:
+    def play(
+        self,
+        planned: PlannedGame,
+        on_move: OnMove | None = None,
+        judge: ChampionJudge | None = None,
+    ) -> PlayedGame:
         setup, first_is_south = planned
         south, north = self._players if first_is_south else self._players[::-1]
         report = (lambda record: on_move(record, first_is_south)) if on_move else None
@@ -68,6 +74,7 @@ class Table:
                 max_comment_chars=self._max_comment_chars,
                 max_starved_percent=self._max_starved_percent,
                 on_move=report,
+                judge=judge.begin_game(self.pause) if judge else None,
             )
             if not (south.was_spent or north.was_spent):
                 break

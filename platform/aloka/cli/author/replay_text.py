@@ -29,7 +29,10 @@ def describe_game(record: GameRecord, number: int, every_board: bool) -> Iterato
 
 
 def heading(record: GameRecord, number: int) -> str:
-    terms = ", ".join(filter(None, [get_ruleset(record.ruleset).title, record.time_control]))
+    time = record.time_control
+    if record.north_time_control:
+        time = f"{time or '?'} against {record.north_time_control}"
+    terms = ", ".join(filter(None, [get_ruleset(record.ruleset).title, time]))
     return _one_line(
         f"Game {number}: {record.south} (South) against {record.north} (North), {terms}"
     )
@@ -37,10 +40,11 @@ def heading(record: GameRecord, number: int) -> str:
 
 def describe_outcome(record: GameRecord, last: State) -> str:
     south, north = last.scores
+    how = " by adjudication" if record.reason == "adjudicated" else ""
     if record.result not in SEAT_NAMES:
-        return f"{'Drawn' if record.result else 'Unfinished'}: {south}-{north}"
+        return f"{f'Drawn{how}' if record.result else 'Unfinished'}: {south}-{north}"
     won, lost = (south, north) if record.result == "S" else (north, south)
-    margin = f" by {won} seeds to {lost}" if last.result and won > lost else ""
+    margin = f" by {won} seeds to {lost}" if last.result and won > lost else how
     wins = name_the_seat(f"{SEAT_NAMES[record.result]} wins", record.south, record.north)
     # Scripts read the last word, so there South's seeds stay first.
     return f"{wins}{margin}. Seeds, South-North: {south}-{north}"

@@ -59,6 +59,9 @@ def verdict(record: GameRecord, names: Mapping[str, str]) -> Verdict:
     else:
         headline = _("%(name)s wins") % {"name": names[winner]} if winner in names else _("You win")
 
+    if record.reason == "adjudicated":
+        return Verdict(headline, "", _why_adjudicated(result, last.certain_result == result))
+
     is_forfeit = record.reason in _ENDINGS
     ending = str(record.reason if is_forfeit else last.ending)
     seat = loser if is_forfeit else last.to_move if ending == "no-move" else winner
@@ -74,3 +77,11 @@ def verdict(record: GameRecord, names: Mapping[str, str]) -> Verdict:
         sentences.append(lead % {"name": names[loser], "more": lost, "fewer": won})
     is_on_seeds = not is_forfeit and (won > lost or result == "draw")
     return Verdict(headline, f"{won}–{lost}" if is_on_seeds else "", " ".join(sentences))
+
+
+def _why_adjudicated(result: str, is_certain: bool) -> str:
+    if is_certain:
+        return _("The game was stopped early: the winner had more than half of the seeds.")
+    if result == "draw":
+        return _("The game was stopped early: the champion found it level, with few seeds left.")
+    return _("The game was stopped early: the champion found it clearly decided.")
