@@ -106,10 +106,10 @@ def _note_seen(match: Match, games: Sequence[Game]) -> set[int]:
 def _finish(match: Match, totals: Totals) -> None:
     test = match.sprt
     has_passed = test.verdict(totals.counts) == "H1" if test else is_clear_lead(totals.counts)
-    if test is None:
-        match.winner_id = leader_of(match, totals.points)
-    elif has_passed:
-        match.winner_id = match.first_id
+    leader = leader_of(match, totals.points)
+    # A lead in points names no winner against a test's verdict.
+    if test is None or (has_passed and leader == match.first_id):
+        match.winner_id = leader
     if match.promotion == Match.Promotion.ASKED:
         match.promotion = _promote(match, totals, has_passed)
     match.state, match.finished_at = Match.State.DONE, timezone.now()

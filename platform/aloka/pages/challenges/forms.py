@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import Q
 from django.utils.functional import Promise
 from django.utils.translation import gettext
@@ -137,10 +138,10 @@ class NewChallengeForm(forms.Form):
         fields["opponent"].choices = labels  # type: ignore[attr-defined]
         fields["games"].widget.attrs |= {"min": 2, "step": 2}
         fields["games"].help_text = gettext(
-            "A test stops by itself, at the latest after %(test)d games. A match of a fixed "
+            "A test stops by itself, at the latest after %(test)s games. A match of a fixed "
             "length has %(usual)d games, or up to %(most)d."
         ) % {
-            "test": settings.ALOKA_MAX_TEST_GAMES,
+            "test": intcomma(settings.ALOKA_MAX_TEST_GAMES),
             "usual": challenges.usual_games(),
             "most": settings.ALOKA_MAX_CHALLENGE_GAMES,
         }
