@@ -1,0 +1,1 @@
+"""Assignments: their terms, handing in, playing the checks, and the grades."""
