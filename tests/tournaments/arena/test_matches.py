@@ -210,3 +210,10 @@ def test_bots_of_other_dialects_finish_twenty_games_against_search(source, diale
 def test_search_beats_random_in_the_sandbox(ruleset):
     games = play("house:search", "house:random", ruleset, pairs=5, time="20ms")
     assert sum(game.first_points for game in games) >= 9
+
+
+def test_the_second_bot_can_have_a_clock_of_its_own():
+    slow = python_bot(turn="burn(60); words[3] = 'resign' if turns % 2 == 0 else words[3]")
+    for game in play(slow, slow, time="1s", second_time_control=TimeControl(20)):
+        assert (game.record.reason, game.first_points) == ("timeout", 1)
+        assert game.inputs[game.first_seat].splitlines()[0].endswith(" 1s")

@@ -15,7 +15,6 @@ from aloka_engines.rulesets.state import SEAT_NAMES
 MOVES_BETWEEN_LOOKS = 4
 _HUGE_LEAD = 1000
 """How far a score moves beyond this says nothing of the bots."""
-_FORCED_WIN = 20_000
 _LEVEL_SCORE = 30
 _LOOKS_FOR_A_DRAW = 2
 
@@ -24,8 +23,6 @@ class Threshold(NamedTuple):
     most_swing: int
     """The mean change of the score between two looks, over the game so far."""
     least_lead: int
-    looks: int = 1
-    """How many times running the lead must be seen."""
 
 
 class Rule(NamedTuple):
@@ -33,7 +30,7 @@ class Rule(NamedTuple):
     """Any one of them ends the game."""
     first_swing: int
     """Counted before the first look, so that a few quiet moves do not pass for a steady game."""
-    seeds_for_a_draw: int = 0
+    seeds_for_a_draw: int | None = None
     """A steady and level game is drawn when the board holds no more than these."""
 
 
@@ -43,8 +40,8 @@ RULES = {
     "abapa": _OWARE,
     "abapa-cg": _OWARE,
     "mweso": Rule((Threshold(55, 280), Threshold(130, 800)), first_swing=200),
-    # One move can turn any lead, so its games are never steady.
-    "omweso": Rule((Threshold(2 * _HUGE_LEAD, _FORCED_WIN, looks=2),), first_swing=0),
+    # Even good bots swing widely here. In effect, this asks that the game stayed open for long.
+    "omweso": Rule((Threshold(800, 1000),), first_swing=2000),
 }
 
 
@@ -62,8 +59,11 @@ class Adjudicator:
             return Ruling(result, f"{SEAT_NAMES[result]} captured more than half of the seeds")
         if len(moves) % MOVES_BETWEEN_LOOKS:
             return None
-        self._note(self._score(state, moves))
-        if winner := self._winner():
+        score = self._score(state, moves)
+        self._note(score)
+        steady = filter(self._is_steady, self._rule.thresholds)
+        if any(abs(score) >= threshold.least_lead for threshold in steady):
+            winner = "S" if score > 0 else "N"
             why = f"was clearly winning after move {len(moves)}, in the champion's opinion"
             return Ruling(winner, f"{SEAT_NAMES[winner]} {why}")
         if self._is_drawn(state):
@@ -81,18 +81,10 @@ class Adjudicator:
     def _is_steady(self, threshold: Threshold) -> bool:
         return sum(self._swings) <= threshold.most_swing * len(self._swings)
 
-    def _winner(self) -> str | None:
-        for threshold in filter(self._is_steady, self._rule.thresholds):
-            if len(last := self._scores[-threshold.looks :]) == threshold.looks:
-                if min(last) >= threshold.least_lead:
-                    return "S"
-                if max(last) <= -threshold.least_lead:
-                    return "N"
-        return None
-
     def _is_drawn(self, state: State) -> bool:
         return (
-            sum(state.pits) <= self._rule.seeds_for_a_draw
+            self._rule.seeds_for_a_draw is not None
+            and sum(state.pits) <= self._rule.seeds_for_a_draw
             and self._is_steady(self._rule.thresholds[0])
             and max(map(abs, self._scores[-_LOOKS_FOR_A_DRAW:])) <= _LEVEL_SCORE
         )

@@ -110,3 +110,12 @@ def test_the_mweso_board_is_drawn_as_south_sees_it():
         "P O N M L K J I",
         "A B C D E F G H",
     ]
+
+
+@pytest.mark.parametrize(("result", "words"), [("S", "wins"), ("draw", "Drawn")])
+def test_an_adjudicated_game_and_unequal_times_are_shown_as_such(result, words):
+    terms = {"time_control": "10ms", "north_time_control": "1s", "reason": "adjudicated"}
+    lines = list(describe_game(GameRecord("awale", result=result, **terms), 1, False))
+    assert lines[0].endswith("10ms against 1s")
+    assert f"{words} by adjudication" in lines[-1]
+    assert lines[-1].endswith(" 0-0")
