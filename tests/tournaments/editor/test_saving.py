@@ -3,7 +3,7 @@ import random
 import pytest
 
 from aloka_tournaments.editor import draft_files, drafts
-from aloka_tournaments.editor.saving import Edit, save_edits
+from aloka_tournaments.editor.saving import Edit, original_of, save_edits
 from aloka_tournaments.refusals import RefusedError
 
 
@@ -30,8 +30,8 @@ def save(draft, *edits):
 
 def test_an_edit_follows_its_tabs_last_one_though_the_answer_was_lost(draft):
     base = history(draft)
-    assert save(draft, edit("one", base, "a", 1)).is_as_sent
-    assert not save_edits(draft, [edit("two", base, "a", 2)], 0).copies
+    assert save(draft, edit("one", base, "a", 1))
+    save_edits(draft, [edit("two", base, "a", 2)], 0)
     assert texts(draft) == {"main.py": "two"}
 
 
@@ -39,7 +39,7 @@ def test_an_edit_that_comes_late_undoes_nothing(draft):
     late = edit("one", history(draft), "a")
     save(draft, edit("one and two", late.history, "b"))
 
-    assert not save(draft, late).is_as_sent
+    assert not save(draft, late)
     assert texts(draft) == {"main.py": "one and two"}
 
 
@@ -47,9 +47,9 @@ def test_two_tabs_that_change_one_file_keep_both_texts(draft):
     base = history(draft)
     save(draft, edit("from a", base, "a"))
 
-    saved = save(draft, edit("from b", base, "b"), edit("from c", base, "c"))
+    assert not save(draft, edit("from b", base, "b"), edit("from c", base, "c"))
 
-    assert saved.copies == {"main.py.copy-1.txt": "main.py", "main.py.copy-2.txt": "main.py"}
+    assert {original_of(path) for path in texts(draft)} == {None, "main.py"}
     assert texts(draft) == {
         "main.py": "from c",
         "main.py.copy-1.txt": "from a",

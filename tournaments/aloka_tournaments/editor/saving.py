@@ -6,8 +6,9 @@ apart. The stored text already has the edit: nothing changes. The edit began fro
 it replaces it. Otherwise the two conflict, and the stored text moves to a copy.
 """
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 
 from aloka_tournaments.editor.draft_files import changing, clean_path, new_file, paths_of
@@ -23,36 +24,34 @@ class Edit:
     history: History
 
 
-@dataclass
-class Saved:
-    is_as_sent: bool
-    """Whether the draft now holds just what the sender has."""
-    copies: dict[str, str] = field(default_factory=dict)
-    """For each copy that a conflict made, the file that it is a copy of."""
-
-
-def save_edits(draft: Draft, edits: Sequence[Edit], known_revision: int) -> Saved:
+def save_edits(draft: Draft, edits: Sequence[Edit], known_revision: int) -> bool:
+    """Returns whether the draft now holds just what the sender has."""
     if not edits:
-        return Saved(draft.revision == known_revision)
+        return draft.revision == known_revision
     with changing(draft):
-        saved = Saved(draft.revision == known_revision)
-        for edit in edits:
-            _save(draft, edit, saved)
-    return saved
+        as_sent = [draft.revision == known_revision, *(_save(draft, edit) for edit in edits)]
+    return all(as_sent)
 
 
-def _save(draft: Draft, edit: Edit, saved: Saved) -> None:
+def original_of(path: str) -> str | None:
+    """If a conflict made this file, the one that it is a copy of."""
+    found = re.fullmatch(r"(.+)\.copy-\d+\.txt", path)
+    return found[1] if found else None
+
+
+def _save(draft: Draft, edit: Edit) -> bool:
+    """Returns False if the edit is out of date, or conflicts."""
     path, content = clean_path(edit.path), edit.text.encode(errors="replace")
     file = draft.files.filter(path=path).first() or DraftFile(draft=draft, path=path)
     if file.pk and _includes(file.history, edit.history):
-        saved.is_as_sent = False
-        return
-    if file.pk and not _includes(edit.history, file.history) and bytes(file.content) != content:
-        copy = _copy_path(path, paths_of(draft))
-        new_file(draft, copy, bytes(file.content)).save()
-        saved.copies[copy], saved.is_as_sent = path, False
+        return False
+    stored = bytes(file.content)
+    conflicts = file.pk and not _includes(edit.history, file.history) and stored != content
+    if conflicts:
+        new_file(draft, _copy_path(path, paths_of(draft)), stored).save()
     file.content, file.is_text, file.history = content, True, edit.history
     file.save()
+    return not conflicts
 
 
 def _includes(history: History, other: History) -> bool:

@@ -11,7 +11,7 @@ from aloka.access import UserRequest
 from aloka.pages.editor.answers import Json, about_draft
 from aloka_sandbox.limits import KB
 from aloka_tournaments.editor import draft_files
-from aloka_tournaments.editor.saving import Edit, save_edits
+from aloka_tournaments.editor.saving import Edit, original_of, save_edits
 from aloka_tournaments.models import Draft
 from aloka_tournaments.refusals import RefusedError
 
@@ -45,7 +45,13 @@ class _Change(BaseModel):
 def contents(draft: Draft) -> Json:
     # The revision was read first. If the files are newer, the page only gets them once more.
     files = [
-        {"path": file.path, "text": file.text, "history": file.history, "size": len(file.content)}
+        {
+            "path": file.path,
+            "text": file.text,
+            "history": file.history,
+            "size": len(file.content),
+            "copyOf": original_of(file.path),
+        }
         for file in draft.files.order_by("path")
     ]
     return _summary(draft) | {"files": files}
@@ -59,10 +65,7 @@ def save(request: UserRequest, draft: Draft) -> Json:
     # Tabs that were closed may each have left an edit of the same file.
     draft_files.check_limits(len(sent.edits) // HISTORY_LENGTH, 0)
     edits = [Edit(edit.path, edit.text, edit.history) for edit in sent.edits]
-    saved = save_edits(draft, edits, sent.revision)
-    if saved.is_as_sent:
-        return _summary(draft)
-    return contents(draft) | {"copies": saved.copies}
+    return _summary(draft) if save_edits(draft, edits, sent.revision) else contents(draft)
 
 
 @require_POST

@@ -80,6 +80,8 @@ def follow(request: UserRequest, draft: Draft, run_id: UUID) -> Json:
     if progress.queue_position:
         place = _("It is number %(position)s in the queue.")
         news["detail"] = place % {"position": progress.queue_position}
+    if progress.status == "failed":
+        news["detail"] = _("The log says what went wrong and what to change.")
     if record.result:
         told = verdict(record, _names(draft, run))
         outcome = "won" if record.result == run.seat else "lost"

@@ -108,7 +108,7 @@ def test_a_save_is_answered_with_the_files_only_if_the_page_lacks_something(owne
     behind = send(owner, f"{address}save/", {"revision": 0, "edits": []}).json()
 
     assert saved == {"revision": 1, "name": "my-bot"}
-    assert edit | {"size": 3_000_000} in behind["files"]
+    assert edit | {"size": 3_000_000, "copyOf": None} in behind["files"]
 
 
 def test_a_bad_save_is_refused_with_its_cause(owner, address, settings):

@@ -120,6 +120,7 @@ def test_a_second_tab_follows_the_first_and_a_conflict_keeps_both_texts(page):
     tab.locator("#conflicts").get_by_role("link", name="main.py.copy-1.txt").click()
     assert code_on(tab) == "# shared first"
     expect(page.locator("#code")).to_contain_text("# shared second")
+    expect(page.locator("#conflicts")).to_contain_text("Both texts are kept")
     stored = stored_texts(page)
     assert (stored["main.py"], stored["main.py.copy-1.txt"]) == (code_on(page), code_on(tab))
 

@@ -1,5 +1,5 @@
 // The draft's files as this tab has them, and their saving. `editor/saving.py` explains histories.
-// Fires "files" when the site has changed them, "state" when saving goes on, and "conflict".
+// Fires "files" when the site has changed them, and "state" as saving goes on.
 
 import { draftAddress, post, Trouble } from "./requests.js";
 import { Shelf } from "./shelf.js";
@@ -125,15 +125,12 @@ export class Draft extends EventTarget {
     this.#receive(answer);
   }
 
-  #receive({ revision, name, files, copies = {} }) {
+  #receive({ revision, name, files }) {
     this.name = name;
     this.#revision = revision;
     if (!files) return;
     // What was typed meanwhile stays. If it conflicts, the next save keeps both texts.
     this.files = new Map([...files, ...this.#unsaved].map((file) => [file.path, file]));
     this.dispatchEvent(new Event("files"));
-    for (const [copy, path] of Object.entries(copies)) {
-      this.dispatchEvent(new CustomEvent("conflict", { detail: { copy, path } }));
-    }
   }
 }

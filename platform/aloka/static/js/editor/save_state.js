@@ -21,21 +21,20 @@ export function connectSaving(draft, logs) {
     notice.lastElementChild.hidden = trouble.kind !== "loggedOut";
   }
 
-  draft.addEventListener("state", update);
-  draft.addEventListener("conflict", ({ detail: { path, copy } }) => {
-    const sentence = element("p", "", say("conflict", { path }), " ", logs.link({ path: copy, text: copy }));
-    sentence.dataset.copyPath = copy;
-    conflicts.append(sentence);
-    conflicts.hidden = false;
-  });
-  draft.addEventListener("files", () => {
-    for (const sentence of [...conflicts.children]) if (!draft.files.has(sentence.dataset.copyPath)) sentence.remove();
-    conflicts.hidden = !conflicts.children.length;
-  });
+  /** Every tab tells of a copy, until it is deleted or renamed. */
+  function listConflicts() {
+    const copies = [...draft.files.values()].filter(({ copyOf }) => copyOf);
+    const sentence = ({ path, copyOf }) => element("p", "", say("conflict", { path: copyOf }), " ", logs.link({ path, text: path }));
+    conflicts.replaceChildren(...copies.map(sentence));
+    conflicts.hidden = !copies.length;
+  }
 
+  draft.addEventListener("state", update);
+  draft.addEventListener("files", listConflicts);
   for (const moment of ["focus", "online"]) addEventListener(moment, () => draft.catchUp());
   addEventListener("blur", () => draft.isSaved || draft.catchUp());
   document.addEventListener("visibilitychange", () => draft.isSaved || draft.catchUp());
   addEventListener("beforeunload", (event) => draft.isAtRisk && event.preventDefault());
   update();
+  listConflicts();
 }
