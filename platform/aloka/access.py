@@ -4,6 +4,8 @@ A function with a plural name gives the rows that a person may see. What is not 
 404, and is in no list or count. `None` stands for a visitor, and so for what a crowd may share.
 """
 
+import re
+from collections.abc import Iterator
 from typing import TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -13,10 +15,23 @@ from django.http import HttpRequest
 
 from aloka.accounts.models import User
 from aloka_tournaments.clubs.sharing import bots_of
-from aloka_tournaments.models import Bot, Club, Game, Match, Member, Tournament, Version
+from aloka_tournaments.models import (
+    Bot,
+    Club,
+    Fault,
+    Game,
+    HumanGame,
+    Match,
+    Member,
+    Tournament,
+    Version,
+)
+from aloka_tournaments.models.assignments import Assignment, Credit, Submission
 
 Visitor = AbstractBaseUser | AnonymousUser | None
 Played = TypeVar("Played", Match, Game)
+
+_FAULTS_READ = 100
 
 
 class UserRequest(HttpRequest):
@@ -34,9 +49,16 @@ def is_admin(user: Visitor) -> bool:
     return isinstance(user, User) and user.is_superuser
 
 
+def is_unlimited(user: Visitor) -> bool:
+    """Free of the hourly limits. Those guard the whole site, so a club's staff are not."""
+    return organises(user)
+
+
 def clubs(user: Visitor) -> QuerySet[Club]:
     if is_admin(user):
         return Club.objects.all()
+    if not isinstance(user, User):
+        return Club.objects.filter(is_private=False)
     return Club.objects.filter(Q(is_private=False) | Q(pk__in=_places(user).values("club")))
 
 
@@ -44,6 +66,16 @@ def managed_clubs(user: Visitor) -> QuerySet[Club]:
     if is_admin(user):
         return Club.objects.all()
     return Club.objects.filter(pk__in=_places(user).filter(is_staff=True).values("club"))
+
+
+def clubs_for_bots(user: Visitor) -> QuerySet[Club]:
+    """Those for which the person can make a bot."""
+    return Club.objects.filter(pk__in=_places(user).values("club"), archived_at=None)
+
+
+def sees_teams(user: Visitor, club_id: int | None) -> bool:
+    """Even a public club shows its members and teams only to its members."""
+    return club_id is not None and (is_admin(user) or _places(user).filter(club=club_id).exists())
 
 
 def membership(user: Visitor, club_id: int) -> Member | None:
@@ -55,12 +87,21 @@ def manages(user: Visitor, club_id: int | None) -> bool:
     return organises(user) if club_id is None else managed_clubs(user).filter(pk=club_id).exists()
 
 
+def manages_anything(user: Visitor) -> bool:
+    return organises(user) or managed_clubs(user).exists()
+
+
 def tournaments(user: Visitor) -> QuerySet[Tournament]:
     return Tournament.objects.filter(_in_seen_club(user, "club"))
 
 
 def manages_tournament(user: Visitor, tournament: Tournament) -> bool:
     return manages(user, tournament.club_id)
+
+
+def may_enter(user: Visitor, tournament: Tournament) -> bool:
+    """A visitor may, once logged in, unless it is a club's."""
+    return tournament.club_id is None or membership(user, tournament.club_id) is not None
 
 
 def matches(user: Visitor) -> QuerySet[Match]:
@@ -71,9 +112,40 @@ def games(user: Visitor) -> QuerySet[Game]:
     return _played(user, Game.objects.all())
 
 
+def games_to_count(user: Visitor) -> QuerySet[Game]:
+    """The same rows. With no club on the site nothing is hidden, and an index alone can count."""
+    return games(user) if Club.objects.exists() else Game.objects.all()
+
+
+def human_games(user: Visitor) -> QuerySet[HumanGame]:
+    """A visitor's game belongs to whoever has its address, which cannot be guessed."""
+    own = Q(player=None) | Q(player=user and user.pk)
+    return HumanGame.objects.filter(own, _in_seen_club(user, "version__bot__club"))
+
+
 def may_stop(user: Visitor, challenge: Match) -> bool:
-    is_challenger = isinstance(user, User) and challenge.challenger_id == user.pk
-    return is_challenger or manages(user, challenge.private_club_id)
+    if challenge.graded_bot_id or not isinstance(user, User):
+        return False
+    if challenge.challenger_id == user.pk or manages(user, challenge.private_club_id):
+        return True
+    bot = challenge.first.bot if challenge.first else None
+    return bot is not None and bot.club_id is not None and may_read_logs(user, bot)
+
+
+def faults(user: Visitor) -> Iterator[Fault]:
+    """For the status page, the newest first. A fault's text may name a bot.
+
+    Where it cannot be told whose work a fault met, it is for those who see every club.
+    """
+    rows = Fault.objects.filter(Q(tournament=None) | Q(tournament__in=tournaments(user)))
+    sees_all = not Club.objects.exclude(pk__in=clubs(user)).exists()
+    for fault in rows.select_related("tournament").order_by("-at")[:_FAULTS_READ]:
+        if sees_all or fault.tournament or not any(map(str.isdigit, fault.work)):
+            yield fault
+        elif named := re.match(r"(match|version) ([0-9]+)", fault.work):
+            seen = matches(user) if named[1] == "match" else versions(user)
+            if seen.filter(pk=named[2]).exists():
+                yield fault
 
 
 def bots(user: Visitor) -> QuerySet[Bot]:
@@ -119,6 +191,15 @@ def versions(user: Visitor) -> QuerySet[Version]:
     return Version.objects.filter(_in_seen_club(user, "bot__club"))
 
 
+def own_versions(user: Visitor) -> QuerySet[Version]:
+    return Version.objects.filter(bot__in=own_bots(user))
+
+
+def managed_versions(user: Visitor) -> QuerySet[Version]:
+    managed = Q(bot__club__in=managed_clubs(user))
+    return Version.objects.filter(managed | Q(bot__club=None) if organises(user) else managed)
+
+
 def visible_versions(user: Visitor, bot: Bot) -> QuerySet[Version]:
     """Newest first. Failed attempts are their author's business."""
     versions = bot.versions.select_related("rating").defer("log").order_by("-number")
@@ -134,8 +215,20 @@ def readable_versions(user: Visitor, bot: Bot) -> QuerySet[Version]:
     return visible_versions(user if owns(user, bot) else None, bot)
 
 
+def assignments(user: Visitor) -> QuerySet[Assignment]:
+    """For members alone, even in a public club."""
+    published = Q(club__in=_places(user).values("club"), is_published=True)
+    return Assignment.objects.filter(published | Q(club__in=managed_clubs(user)))
+
+
+def submissions(user: Visitor) -> QuerySet[Submission]:
+    own = Q(pk__in=Credit.objects.filter(member__in=_places(user)).values("submission"))
+    taught = Q(assignment__club__in=managed_clubs(user))
+    return Submission.objects.filter(own | taught, assignment__in=assignments(user))
+
+
 def _places(user: Visitor) -> QuerySet[Member]:
-    return Member.objects.filter(user=user) if isinstance(user, User) else Member.objects.none()
+    return Member.objects.filter(user=user.pk) if isinstance(user, User) else Member.objects.none()
 
 
 def _in_seen_club(user: Visitor, column: str) -> Q:
@@ -143,11 +236,17 @@ def _in_seen_club(user: Visitor, column: str) -> Q:
 
 
 def _played(user: Visitor, rows: QuerySet[Played]) -> QuerySet[Played]:
+    """It makes no join, and reads the person's clubs at once: a search repeats it many times."""
     if is_admin(user):
         return rows
-    if not isinstance(user, User):
+    places = dict(_places(user).values_list("club", "is_staff"))
+    if not places:
         return rows.filter(private_club=None, graded_bot=None)
-    in_club = Q(private_club=None) | Q(private_club__in=_places(user).values("club"))
-    taught = Bot.objects.filter(club__in=managed_clubs(user))
-    graded = Q(graded_bot=None) | Q(graded_bot__in=own_bots(user)) | Q(graded_bot__in=taught)
-    return rows.filter(in_club, graded)
+    taught = [club for club, is_staff in places.items() if is_staff]
+    own = list(own_bots(user).exclude(club=None).values_list("pk", flat=True))
+    return rows.filter(
+        Q(private_club=None) | Q(private_club__in=list(places)),
+        Q(graded_bot=None)
+        | Q(graded_bot__in=own)
+        | Q(graded_bot__in=Bot.objects.filter(club__in=taught)),
+    )

@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, urlencode
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from aloka import access
 from aloka.pages.common.numbers import small_number
 from aloka_tournaments.events.entrants import entries
 from aloka_tournaments.models import Tournament
@@ -53,7 +54,7 @@ def remember(request: HttpRequest, response: HttpResponse, pk: int, code: str = 
 def visited(request: HttpRequest) -> list[Tournament]:
     """The latest visit first."""
     codes = _codes(request)
-    found = Tournament.objects.in_bulk(codes)
+    found = access.tournaments(request.user).in_bulk(codes)
     return [found[pk] for pk in codes if pk in found]
 
 

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from ninja import Field, Router, Schema
 from ninja.errors import HttpError
 
-from aloka.api.auth import TokenAuth, token_holder
+from aloka import access
+from aloka.api.auth import TokenAuth, caller, token_holder
 from aloka.api.errors import find_or_404
 from aloka_tournaments.analysis import requests
 from aloka_tournaments.models import Game
@@ -36,13 +37,13 @@ class AnalysisOut(Schema):
 
 @router.get("games/{int:id}/analysis", response=AnalysisOut, exclude_unset=True)
 def get_analysis(request: HttpRequest, id: int) -> object:
-    return _progress(find_or_404(Game.objects.all(), id))
+    return _progress(find_or_404(access.games(caller(request)), id))
 
 
 @router.post("games/{int:id}/analysis", response=AnalysisOut, exclude_unset=True, auth=TokenAuth())
 def request_analysis(request: HttpRequest, id: int) -> object:
     """A game is analysed once. Asking again gives the same answer as `GET`."""
-    game = find_or_404(Game.objects.all(), id)
+    game = find_or_404(access.games(caller(request)), id)
     requests.request_analysis(game, token_holder(request))
     return _progress(game)
 

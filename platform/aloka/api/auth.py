@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
+from aloka import access
 from aloka.access import Visitor
 from aloka.accounts.api_tokens import use_token
 from aloka.accounts.models import User
@@ -34,7 +35,17 @@ class TokenAuth(HttpBearer):
 class OrganiserAuth(TokenAuth):
     def authenticate(self, request: HttpRequest, token: str) -> User:
         user = super().authenticate(request, token)
-        if not user.is_organiser:
+        if not access.organises(user):
+            raise HttpError(403, _("Only an organiser can do this."))
+        return user
+
+
+class ManagerAuth(TokenAuth):
+    """An organiser, or the staff of some club. The route must still ask what they manage."""
+
+    def authenticate(self, request: HttpRequest, token: str) -> User:
+        user = super().authenticate(request, token)
+        if not access.manages_anything(user):
             raise HttpError(403, _("Only an organiser can do this."))
         return user
 

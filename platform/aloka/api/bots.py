@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Field, File, Form, Query, Router, Schema, Status
 from ninja.files import UploadedFile
@@ -9,6 +10,7 @@ from ninja.files import UploadedFile
 from aloka import access
 from aloka.accounts.usernames import users_named
 from aloka.api.auth import TokenAuth, caller, token_holder
+from aloka.api.clubs import find_club
 from aloka.api.errors import find_or_404
 from aloka.api.paging import Id, Page, Paging, page_of
 from aloka.arrival import arrival_of
@@ -35,12 +37,14 @@ class VersionIn(Schema):
     dialect: str = ""
     activate: bool = Field(True, description="If false, it is a candidate: the active one stays.")
     note: str = Field("", description=f"What changed, in {NOTE_LENGTH} characters. It is public.")
+    club: Id | None = Field(None, description="The club of a new bot. A later version needs none.")
 
 
 class ListedVersionOut(Schema):
     id: int
     bot: str
     bot_id: int
+    club: int | None
     number: int
     ruleset: str
     status: str = Field(description="building, ready or failed")
@@ -73,6 +77,8 @@ class BotFilter(Paging):
     ruleset: str = ""
     name: str = ""
     owner: str = ""
+    shared: bool = Field(False, description="With `owner`: also the bots of your own teams.")
+    club: Id | None = None
 
 
 class VersionFilter(Paging):
@@ -83,6 +89,7 @@ class BotOut(Schema):
     id: int
     name: str
     owner: str | None
+    club: int | None
     ruleset: str
     description: str
     active_version: int | None
@@ -93,7 +100,7 @@ class BotOut(Schema):
 @router.get("me", response=AccountOut, auth=TokenAuth())
 def get_account(request: HttpRequest) -> object:
     user = token_holder(request)
-    return {"name": user.username, "organiser": user.is_organiser}
+    return {"name": user.username, "organiser": access.organises(user)}
 
 
 @router.post("versions", response={201: UploadOut}, auth=TokenAuth())
@@ -108,10 +115,11 @@ def upload_version(request: HttpRequest, form: Form[VersionIn], file: File[Uploa
         form.bot,
         form.ruleset,
         upload,
-        exempt=user.is_organiser,
+        exempt=access.is_unlimited(user),
         at=arrival_of(request),
         activate=form.activate,
         note=form.note,
+        club=None if form.club is None else find_club(request, form.club),
     )
     bot = version.bot
     namesakes = similar_names.namesakes(user.pk, bot.ruleset, bot.name)
@@ -121,7 +129,9 @@ def upload_version(request: HttpRequest, form: Form[VersionIn], file: File[Uploa
 
 @router.get("versions/{int:id}", response=VersionOut, exclude_unset=True)
 def get_version(request: HttpRequest, id: int) -> object:
-    return _describe_version(request, find_or_404(Version.objects.select_related("bot"), id))
+    return _describe_version(
+        request, find_or_404(access.versions(caller(request)).select_related("bot"), id)
+    )
 
 
 @router.get("bots", response=Page[BotOut])
@@ -131,7 +141,10 @@ def list_bots(request: HttpRequest, query: Query[BotFilter]) -> object:
     if query.ruleset:
         bots = bots.filter(ruleset=input_checks.clean_ruleset(query.ruleset))
     if query.owner:
-        bots = bots.filter(owner__in=users_named(query.owner))
+        shared = Q(pk__in=access.own_bots(caller(request))) if query.shared else Q()
+        bots = bots.filter(Q(owner__in=users_named(query.owner)) | shared)
+    if query.club is not None:
+        bots = bots.filter(club=find_club(request, query.club))
     if query.name:
         bots = similar_names.named_like(bots, query.name)
     return page_of(bots, query, _describe_bot)
@@ -159,6 +172,7 @@ def _list_version(request: HttpRequest, version: Version) -> dict[str, object]:
         "id": version.pk,
         "bot": version.bot.name,
         "bot_id": version.bot_id,
+        "club": version.bot.club_id,
         "number": version.number,
         "ruleset": version.bot.ruleset,
         "status": version.status,
@@ -177,6 +191,7 @@ def _describe_bot(bot: Bot) -> dict[str, object]:
         "id": bot.pk,
         "name": bot.name,
         "owner": bot.owner.username if bot.owner else None,
+        "club": bot.club_id,
         "ruleset": bot.ruleset,
         "description": bot.description,
         "active_version": bot.active_version_id,

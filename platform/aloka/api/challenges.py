@@ -10,14 +10,14 @@ from ninja.errors import HttpError
 from pydantic import BeforeValidator
 
 from aloka import access
-from aloka.api.auth import TokenAuth, token_holder
+from aloka.api.auth import TokenAuth, caller, token_holder
 from aloka.api.errors import find_or_404
 from aloka.api.paging import Id
 from aloka.pages.challenges.summaries import promotion_sentence, verdict_of
 from aloka_engines.spelling import LONGEST_VALUE
 from aloka_tournaments.matches import challenges
 from aloka_tournaments.matches.totals import totals_of
-from aloka_tournaments.models import Match, Version
+from aloka_tournaments.models import Match
 from aloka_tournaments.ratings.comparison import Sprt, published_figures
 
 router = Router(tags=["Challenges"])
@@ -81,9 +81,10 @@ class ChallengeOut(Schema):
 @router.post("challenges", response={201: ChallengeOut}, auth=TokenAuth())
 def create_challenge(request: HttpRequest, body: ChallengeIn) -> object:
     """Ask for the challenge until it is no longer `running`."""
-    user, versions = token_holder(request), Version.objects.select_related("bot")
+    user = token_holder(request)
+    versions = access.versions(user).select_related("bot")
     version, opponent = (find_or_404(versions, pk) for pk in (body.version, body.opponent))
-    if version.bot.owner_id != user.pk:
+    if version.bot.owner_id != user.pk and not access.owns(user, version.bot):
         raise HttpError(403, _("`version` must be one of your own versions."))
     bounds = None if body.sprt is None else ",".join(map(str, body.sprt))
     match = challenges.challenge(
@@ -91,7 +92,7 @@ def create_challenge(request: HttpRequest, body: ChallengeIn) -> object:
         version,
         opponent,
         body.games,
-        exempt=user.is_organiser,
+        exempt=access.is_unlimited(user),
         time_control=body.time_control,
         openings=body.openings,
         adjudicate=body.adjudicate,
@@ -103,21 +104,21 @@ def create_challenge(request: HttpRequest, body: ChallengeIn) -> object:
 
 @router.get("challenges/{int:id}", response=ChallengeOut)
 def get_challenge(request: HttpRequest, id: int) -> object:
-    return _describe(request, _find(id))
+    return _describe(request, _find(request, id))
 
 
 @router.post("challenges/{int:id}/stop", response=ChallengeOut, auth=TokenAuth())
 def stop_challenge(request: HttpRequest, id: int) -> object:
     """For whoever made it, and for organisers. One that is over stays as it is."""
-    match = _find(id)
+    match = _find(request, id)
     if not access.may_stop(token_holder(request), match):
         raise HttpError(403, _("Only whoever made a challenge, or an organiser, can stop it."))
     challenges.stop(match)
-    return _describe(request, _find(id))
+    return _describe(request, _find(request, id))
 
 
-def _find(pk: int) -> Match:
-    found = Match.objects.filter(kind=Match.Kind.CHALLENGE, pk=pk)
+def _find(request: HttpRequest, pk: int) -> Match:
+    found = access.matches(caller(request)).filter(kind=Match.Kind.CHALLENGE, pk=pk)
     found = found.select_related("first__bot", "second__bot").defer("first__log", "second__log")
     if (match := found.first()) is None:
         raise HttpError(404, _("There is no challenge %(id)d.") % {"id": pk})

@@ -2,20 +2,22 @@
 
 from typing import Any, cast
 
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 from ninja import Field, Query, Router, Schema
 
 from aloka import access
-from aloka.api.auth import TokenAuth, token_holder
+from aloka.access import Visitor
+from aloka.api.auth import TokenAuth, caller, token_holder
 from aloka.api.errors import find_or_404
 from aloka.api.paging import MOST_ITEMS, Id, Page, Paging, page_of
 from aloka.outcomes import OUTCOMES, find_outcome
+from aloka.pages.common.game_count import count_games
 from aloka.pages.games import search
 from aloka_tournaments import input_checks
 from aloka_tournaments.events.entrants import kept_names
-from aloka_tournaments.models import Bot, Game, Match, Scale, Tournament, Version
+from aloka_tournaments.models import Game
 from aloka_tournaments.models.ordering import by_id_within
 from aloka_tournaments.refusals import RefusedError
 from aloka_tournaments.stored_text import storable
@@ -65,26 +67,27 @@ class LogOut(Schema):
 @router.get("games", response=Page[GameOut])
 def list_games(request: HttpRequest, query: Query[GameFilter]) -> HttpResponse:
     """The oldest first. `count` takes no account of `after`."""
+    user = caller(request)
     if query.ruleset:
         query.ruleset = input_checks.clean_ruleset(query.ruleset)
     if query.bot is not None or query.version is not None:
-        page = _page_of_player(query)
+        page = _page_of_player(user, query)
     elif query.outcome:
         raise RefusedError(_("`outcome` needs a `bot` or a `version`, to say whose it is."))
     else:
-        page = _page(query, *_select(query))
+        page = _page(query, *_select(user, query))
     # Validating thousands of moves against the schema would take longer than all the rest.
     return JsonResponse(page | {"items": _publish(cast(list[Game], page["items"]))})
 
 
 @router.get("games/{int:id}", response=GameOut)
 def get_game(request: HttpRequest, id: int) -> object:
-    return _publish([find_or_404(_with_names(Game.objects.all()), id)])[0]
+    return _publish([find_or_404(_with_names(access.games(caller(request))), id)])[0]
 
 
 @router.get("games/{int:id}/logs", response=Page[LogOut], auth=TokenAuth())
 def list_logs(request: HttpRequest, id: int) -> object:
-    """Those of your own bots, or all for an organiser. An old game no longer has any."""
+    """Those of your own bots, and of those that you manage. An old game no longer has any."""
     user = token_holder(request)
     logs = (
         find_or_404(access.games(user).only("pk"), id).logs.select_related("bot").order_by("-seat")
@@ -101,25 +104,27 @@ def _page(query: GameFilter, games: QuerySet[Game], count: int) -> dict[str, obj
     return page_of(_with_names(games).filter(pk__gt=query.after), query, lambda game: game, count)
 
 
-def _page_of_player(query: GameFilter) -> dict[str, object]:
+def _page_of_player(user: Visitor, query: GameFilter) -> dict[str, object]:
     result = _clean_outcome(query.outcome) if query.outcome else ""
     bots = []
     if query.bot is not None:
-        bots.append(find_or_404(Bot.objects.all(), query.bot))
+        bots.append(find_or_404(access.bots(user), query.bot))
     if query.version is not None:
-        versions = Version.objects.select_related("bot").defer("log")
+        versions = access.versions(user).select_related("bot").defer("log")
         bots.append(find_or_404(versions, query.version).bot)
     bot = bots[0]
     if bot != bots[-1] or query.ruleset not in ("", bot.ruleset):
         return {"items": [], "count": 0}
     wanted = search.GameFilter(bot.pk, result=result, version=query.version)
     if query.match is not None or query.tournament is not None:
-        within = _select(query)[0].filter(search.played_by(wanted))
+        within = _select(user, query)[0].filter(search.played_by(wanted))
         return _page(query, within, within.count())
     size = min(query.limit, MOST_ITEMS)
-    ids = search.oldest_ids(wanted, after=query.after, skip=query.offset, count=size)
+    ids = search.oldest_ids(
+        access.games(user), wanted, after=query.after, skip=query.offset, count=size
+    )
     games = _with_names(Game.objects.filter(pk__in=ids)).order_by("pk")
-    return {"items": list(games), "count": search.count_played(wanted)}
+    return {"items": list(games), "count": search.count_played(access.games_to_count(user), wanted)}
 
 
 def _clean_outcome(text: str) -> str:
@@ -129,25 +134,24 @@ def _clean_outcome(text: str) -> str:
     return OUTCOMES[outcome]
 
 
-def _select(query: GameFilter) -> tuple[QuerySet[Game], int]:
+def _select(user: Visitor, query: GameFilter) -> tuple[QuerySet[Game], int]:
     nothing = Game.objects.none(), 0
     if query.match is not None:
-        match = find_or_404(Match.objects.all(), query.match)
+        match = find_or_404(access.matches(user), query.match)
         fits = query.tournament in (None, match.tournament_id) and query.ruleset in (
             "",
             match.ruleset,
         )
         return (match.games.order_by("number"), match.games_played) if fits else nothing
     if query.tournament is not None:
-        tournament = find_or_404(Tournament.objects.all(), query.tournament)
+        tournament = find_or_404(access.tournaments(user), query.tournament)
         fits = query.ruleset in ("", tournament.ruleset)
-        games = by_id_within(Game.objects.all(), "tournament_id", tournament.pk)
+        games = by_id_within(access.games(user), "tournament_id", tournament.pk)
         return (games, tournament.games_played) if fits else nothing
-    games, scales = Game.objects.order_by("pk"), Scale.objects.all()
+    games = access.games(user).order_by("pk")
     if query.ruleset:
         games = by_id_within(games, "ruleset", query.ruleset)
-        scales = scales.filter(ruleset=query.ruleset)
-    return games, int(scales.aggregate(count=Sum("games", default=0))["count"])
+    return games, count_games(user, query.ruleset)
 
 
 def _publish(games: list[Game]) -> list[dict[str, Any]]:

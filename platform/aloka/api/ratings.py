@@ -3,10 +3,13 @@
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
-from aloka.api.paging import Page, Paging, page_of
+from aloka.api.clubs import find_club
+from aloka.api.paging import Id, Page, Paging, page_of
 from aloka.pages.ratings.ranking import rank_bots
 from aloka_tournaments import input_checks
 from aloka_tournaments.models import Rating
+from aloka_tournaments.models.clubs import private_id
+from aloka_tournaments.models.scale_names import scale_name
 
 router = Router(tags=["Ratings"])
 
@@ -14,6 +17,7 @@ router = Router(tags=["Ratings"])
 class RatingFilter(Paging):
     ruleset: str = "awale"
     all: bool = Field(False, description="Also older versions, and retired and deleted bots.")
+    club: Id | None = Field(None, description="A club's id: the ratings of its bots.")
 
 
 class RatingOut(Schema):
@@ -34,10 +38,14 @@ class RatingOut(Schema):
 def list_ratings(request: HttpRequest, query: Query[RatingFilter]) -> object:
     """Each bot's active version, the strongest first."""
     ruleset = input_checks.clean_ruleset(query.ruleset)
-    ratings = Rating.objects.filter(ruleset=ruleset).order_by("-elo", "pk")
+    club = None if query.club is None else find_club(request, query.club)
+    scale = scale_name(ruleset, private_id(club))
+    ratings = Rating.objects.filter(ruleset=scale).order_by("-elo", "pk")
+    if club:
+        ratings = ratings.filter(version__bot__club=club)
     if not query.all:
         ratings = ratings.filter(version__active_for__is_retired=False)
-    ranks = {place.version_id: place.rank for place in rank_bots(ruleset)}
+    ranks = {place.version_id: place.rank for place in rank_bots(scale, club_id=query.club)}
     return page_of(
         ratings.select_related("version__bot").defer("version__log"),
         query,

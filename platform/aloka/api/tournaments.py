@@ -11,10 +11,12 @@ from pydantic import AwareDatetime, BeforeValidator, create_model
 
 from aloka import access
 from aloka.access import Visitor
-from aloka.api.auth import OrganiserAuth, TokenAuth, caller, token_holder
+from aloka.api.auth import ManagerAuth, TokenAuth, caller, token_holder
+from aloka.api.clubs import find_club
 from aloka.api.errors import find_or_404
 from aloka.api.paging import Id, Page, Paging, page_of
 from aloka.arrival import arrival_of
+from aloka_tournaments.clubs import sharing
 from aloka_tournaments.events import life_cycle, setting_up, starting
 from aloka_tournaments.events.entrants import awaited_builds, entries
 from aloka_tournaments.events.entrants.kept_names import ERASED_OWNER
@@ -23,7 +25,7 @@ from aloka_tournaments.events.terms import Terms
 from aloka_tournaments.events.typed_deadlines import read_deadline
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.ladder.recounting import set_rated
-from aloka_tournaments.models import Bot, Entry, Match, Tournament, Version
+from aloka_tournaments.models import Entry, Match, Tournament
 from aloka_tournaments.models.ordering import by_id_within
 from aloka_tournaments.refusals import RefusedError
 
@@ -73,11 +75,13 @@ class TournamentIn(FormatOptions):  # type: ignore[misc]
     deadline: Deadline | None = None
     starts_at_deadline: bool = True
     rated: bool = Field(True, description="Whether its games count for ratings.")
+    club: Id | None = Field(None, description="The id of a club of which you are staff.")
 
 
 class TournamentSummary(Schema):
     id: int
     name: str
+    club: int | None
     status: str = Field(description="open, running, paused, finished or cancelled")
     ruleset: str
     format: str
@@ -102,6 +106,7 @@ class StandingOut(Schema):
     version: int
     bot: str
     owner: str | None = Field(description=f"`{ERASED_OWNER}` for a person who was erased.")
+    team: str | None = Field(description="In a club's tournament, for its members.")
     points: float = Field(description="One for each game won, and a half for each drawn.")
     status: str = Field(description="entered, disqualified, deleted or unbuildable")
 
@@ -116,7 +121,7 @@ class TournamentOut(TournamentSummary):
     standings: list[StandingOut] = Field(description="Empty before the start.")
     left_out: list[LeftOut]
     waiting_for: list[int] = Field(description="The versions whose builds the start waits for.")
-    join_code: str | None = Field(description="Only for organisers.")
+    join_code: str | None = Field(description="Only for those who manage it.")
 
 
 class StartIn(Schema):
@@ -143,17 +148,21 @@ class MatchOut(Schema):
     finished: bool
 
 
-@router.post("tournaments", response={201: TournamentOut}, auth=OrganiserAuth())
+@router.post("tournaments", response={201: TournamentOut}, auth=ManagerAuth())
 def create_tournament(request: HttpRequest, terms: TournamentIn) -> object:
     organiser = token_holder(request)
-    known = Version.objects.select_related("bot").in_bulk(terms.entrants)
+    club = None if terms.club is None else find_club(request, terms.club, staff_only=True)
+    if club is None and not access.organises(organiser):
+        raise HttpError(403, _("Only an organiser can do this."))
+    known = access.versions(organiser).select_related("bot__club").in_bulk(terms.entrants)
     for pk in terms.entrants:
         if pk not in known:
             raise RefusedError(_("There is no version %(id)d.") % {"id": pk})
     tournament = setting_up.create_tournament(
         organiser.pk,
-        Terms.from_columns(**terms.model_dump(exclude={"entrants"})),
+        Terms.from_columns(**terms.model_dump(exclude={"entrants", "club"})),
         [known[pk] for pk in terms.entrants],
+        club=club,
     )
     return Status(201, describe_tournament(tournament, organiser))
 
@@ -161,77 +170,82 @@ def create_tournament(request: HttpRequest, terms: TournamentIn) -> object:
 @router.get("tournaments", response=Page[TournamentSummary])
 def list_tournaments(request: HttpRequest, paging: Query[Paging]) -> object:
     """The newest first."""
-    return page_of(Tournament.objects.order_by("-pk"), paging, _summarise)
+    return page_of(access.tournaments(caller(request)).order_by("-pk"), paging, _summarise)
 
 
 @router.get("tournaments/{int:id}", response=TournamentOut)
 def get_tournament(request: HttpRequest, id: int) -> object:
-    return describe_tournament(_find(id), caller(request))
+    return describe_tournament(_find(request, id), caller(request))
 
 
 @router.post("tournaments/{int:id}/entries", response={201: TournamentOut}, auth=TokenAuth())
 def enter_tournament(request: HttpRequest, id: int, entry: EntryIn) -> object:
     """Enter a bot of yours. It plays with the version that is active at the deadline."""
-    tournament, bot = _find(id), find_or_404(Bot.objects.all(), entry.bot_id)
+    tournament, bot = _find(request, id), find_or_404(access.bots(caller(request)), entry.bot_id)
     if not access.owns(caller(request), bot):
         raise HttpError(403, _("You can enter only your own bots."))
     entries.enter(tournament, bot, entry.join_code, at=arrival_of(request))
     return Status(201, describe_tournament(tournament, caller(request)))
 
 
-@router.post("tournaments/{int:id}/start", response=TournamentOut, auth=OrganiserAuth())
+@router.post("tournaments/{int:id}/start", response=TournamentOut, auth=ManagerAuth())
 def start_tournament(request: HttpRequest, id: int, how: Body[StartIn | None] = None) -> object:
     """While `waiting_for` lists versions, it stays `open`. It then starts by itself."""
-    started = starting.start(_find(id), wait=how is None or how.wait)
+    started = starting.start(_managed(request, id), wait=how is None or how.wait)
     return describe_tournament(started, caller(request))
 
 
-@router.post("tournaments/{int:id}/pause", response=TournamentOut, auth=OrganiserAuth())
+@router.post("tournaments/{int:id}/pause", response=TournamentOut, auth=ManagerAuth())
 def pause_tournament(request: HttpRequest, id: int) -> object:
-    return describe_tournament(life_cycle.pause(_find(id)), caller(request))
+    return describe_tournament(life_cycle.pause(_managed(request, id)), caller(request))
 
 
-@router.post("tournaments/{int:id}/resume", response=TournamentOut, auth=OrganiserAuth())
+@router.post("tournaments/{int:id}/resume", response=TournamentOut, auth=ManagerAuth())
 def resume_tournament(request: HttpRequest, id: int) -> object:
-    return describe_tournament(life_cycle.resume(_find(id)), caller(request))
+    return describe_tournament(life_cycle.resume(_managed(request, id)), caller(request))
 
 
-@router.post("tournaments/{int:id}/cancel", response=TournamentOut, auth=OrganiserAuth())
+@router.post("tournaments/{int:id}/cancel", response=TournamentOut, auth=ManagerAuth())
 def cancel_tournament(request: HttpRequest, id: int) -> object:
-    return describe_tournament(life_cycle.cancel(_find(id)), caller(request))
+    return describe_tournament(life_cycle.cancel(_managed(request, id)), caller(request))
 
 
-@router.post("tournaments/{int:id}/rate", response=TournamentOut, auth=OrganiserAuth())
+@router.post("tournaments/{int:id}/rate", response=TournamentOut, auth=ManagerAuth())
 def rate_tournament(request: HttpRequest, id: int) -> object:
     """Make its games count for ratings, also those already played."""
-    return describe_tournament(set_rated(_find(id), True), caller(request))
+    return describe_tournament(set_rated(_managed(request, id), True), caller(request))
 
 
-@router.post("tournaments/{int:id}/unrate", response=TournamentOut, auth=OrganiserAuth())
+@router.post("tournaments/{int:id}/unrate", response=TournamentOut, auth=ManagerAuth())
 def unrate_tournament(request: HttpRequest, id: int) -> object:
     """Take its games out of the ratings, also those already played."""
-    return describe_tournament(set_rated(_find(id), False), caller(request))
+    return describe_tournament(set_rated(_managed(request, id), False), caller(request))
 
 
 @router.get("matches", response=Page[MatchOut])
 def list_matches(request: HttpRequest, query: Query[MatchFilter]) -> object:
     """A match is listed once its entrants are known and its round is near."""
-    matches = by_id_within(Match.objects.all(), "tournament_id", _find(query.tournament).pk)
+    matches = by_id_within(
+        access.matches(caller(request)), "tournament_id", _find(request, query.tournament).pk
+    )
     return page_of(matches, query, _describe_match)
 
 
 @router.get("matches/{int:id}", response=MatchOut)
 def get_match(request: HttpRequest, id: int) -> object:
-    return _describe_match(find_or_404(Match.objects.all(), id))
+    return _describe_match(find_or_404(access.matches(caller(request)), id))
 
 
 def describe_tournament(tournament: Tournament, visitor: Visitor) -> dict[str, object]:
+    sees_teams = access.sees_teams(visitor, tournament.club_id)
+    teams = sharing.team_names(tournament.club_id) if sees_teams else {}
     standings = [
         {
             "rank": standing.rank,
             "version": entry.version_id,
             "bot": entry.name,
             "owner": ERASED_OWNER if entry.bot.is_owner_erased else entry.owner or None,
+            "team": teams.get(entry.bot_id),
             "points": standing.points,
             "status": entry.status,
         }
@@ -242,7 +256,9 @@ def describe_tournament(tournament: Tournament, visitor: Visitor) -> dict[str, o
         {"version": entry.version_id, "bot": entry.name, "reason": entry.get_status_display()}
         for entry in unseeded.exclude(status=Entry.Status.ENTERED)
     ]
-    shows_code = tournament.admission == Tournament.Admission.CODE and access.organises(visitor)
+    shows_code = tournament.admission == Tournament.Admission.CODE and access.manages_tournament(
+        visitor, tournament
+    )
     return _summarise(tournament) | {
         "standings": standings,
         "left_out": left_out,
@@ -251,12 +267,21 @@ def describe_tournament(tournament: Tournament, visitor: Visitor) -> dict[str, o
     }
 
 
-def _find(pk: int) -> Tournament:
-    return find_or_404(Tournament.objects.all(), pk)
+def _find(request: HttpRequest, pk: int) -> Tournament:
+    return find_or_404(access.tournaments(caller(request)), pk)
+
+
+def _managed(request: HttpRequest, pk: int) -> Tournament:
+    tournament = _find(request, pk)
+    if access.manages_tournament(caller(request), tournament):
+        return tournament
+    if tournament.club_id:
+        raise HttpError(403, _("Only the staff of its club can manage this tournament."))
+    raise HttpError(403, _("Only an organiser can do this."))
 
 
 def _summarise(tournament: Tournament) -> dict[str, object]:
-    return {name: getattr(tournament, name) for name in TournamentSummary.model_fields}
+    return {name: tournament.serializable_value(name) for name in TournamentSummary.model_fields}
 
 
 def _describe_match(match: Match) -> dict[str, object]:

@@ -1,5 +1,10 @@
-"""Prometheus metrics. They are read from the database, so any web process gives the same."""
+"""Prometheus metrics. They are read from the database, so any web process gives the same.
 
+With a token they are the operator's, and count everything. Without one anybody may read them, so
+their totals leave out private clubs.
+"""
+
+from collections import Counter
 from collections.abc import Iterator
 from importlib.metadata import version
 
@@ -14,10 +19,12 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, InfoM
 from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import Collector
 
+from aloka import access
 from aloka.operations.site_figures import take_survey
 from aloka_engines.rulesets import RULESETS
 from aloka_sandbox.languages import LANGUAGES
 from aloka_tournaments.models import Job, Scale
+from aloka_tournaments.models.scale_names import split_scale
 
 _RELEASE = version("aloka")
 
@@ -47,7 +54,8 @@ def _refusal(request: HttpRequest) -> str | None:
 
 class _SiteCollector(Collector):
     def collect(self) -> Iterator[Metric]:
-        survey = take_survey()
+        is_operator = bool(settings.ALOKA_METRICS_TOKEN)
+        survey = take_survey(None if is_operator else access.tournaments(None))
         yield InfoMetricFamily("aloka", "The release.", {"version": _RELEASE})
         for name, meaning, value in (
             ("workers", "Live workers.", len(survey.workers)),
@@ -78,7 +86,9 @@ class _SiteCollector(Collector):
         yield languages
 
         games = CounterMetricFamily("aloka_games", "Games stored.", labels=["ruleset"])
-        stored = dict(Scale.objects.values_list("ruleset", "games"))
+        stored: Counter[str] = Counter()
+        for scale, count in Scale.objects.values_list("ruleset", "games"):
+            stored[split_scale(scale)[0] if is_operator else scale] += count
         for ruleset in RULESETS:
-            games.add_metric([ruleset], stored.get(ruleset, 0))
+            games.add_metric([ruleset], stored[ruleset])
         yield games

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Count, F, Sum
+from django.db.models import Count, F, QuerySet, Sum
 from django.utils import timezone
 
 from aloka.operations import backend_checks
@@ -48,7 +48,8 @@ class Survey:
         return self.free_bytes < backend_checks.FULL_DISK_BYTES
 
 
-def take_survey() -> Survey:
+def take_survey(seen: QuerySet[Tournament] | None = None) -> Survey:
+    """Only `seen` tournaments are counted, if it is given. The rest is the load on the machines."""
     capacity, live = workers.capacity(), list(offers.live_workers().order_by("name"))
     jobs: dict[str, Counter[str]] = {}
     unserved: set[str] = set()
@@ -61,7 +62,8 @@ def take_survey() -> Survey:
             if queue not in capacity.queues:
                 unserved.add(queue)
 
-    running = Tournament.objects.filter(status=Tournament.Status.RUNNING).aggregate(
+    tournaments = Tournament.objects.all() if seen is None else seen
+    running = tournaments.filter(status=Tournament.Status.RUNNING).aggregate(
         count=Count("pk"), left=Sum(F("matches_planned") - F("matches_played"), default=0)
     )
     an_hour_ago = timezone.now() - timedelta(hours=1)

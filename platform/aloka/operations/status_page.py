@@ -1,7 +1,12 @@
-"""The status page. Its figures are public; names of hosts and texts of faults are not."""
+"""The status page. Its figures are public; names of hosts and texts of faults are not.
+
+The queue and the games of the last hour are the load on the machines, whoever causes it. The totals
+leave out what the reader may not see.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from django.contrib import messages
@@ -17,10 +22,11 @@ from django.views.decorators.http import require_POST, require_safe
 from aloka import access
 from aloka.operations import throughput
 from aloka.operations.site_figures import STARVED_MINUTES, Survey, take_survey
+from aloka.pages.common.game_count import count_games
 from aloka_tournaments.bots import stopped_building
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.jobs.registry import KINDS
-from aloka_tournaments.models import Fault, Job
+from aloka_tournaments.models import Job
 
 _FAULTS_SHOWN = 10
 _CHART_HEIGHT = 100
@@ -29,7 +35,7 @@ _CHART_HEIGHT = 100
 @require_safe
 @never_cache
 def status(request: HttpRequest) -> HttpResponse:
-    survey = take_survey()
+    survey = take_survey(access.tournaments(request.user))
     minutes = throughput.last_hour(survey.games)
     context: dict[str, Any] = {
         "survey": survey,
@@ -39,14 +45,15 @@ def status(request: HttpRequest) -> HttpResponse:
         "languages": Counter(
             found["title"] for worker in survey.workers for found in worker.toolchains.values()
         ).most_common(),
+        "games_seen": count_games(request.user),
         "games_last_hour": sum(minute.games for minute in minutes),
         "games_last_minute": minutes[-2].games,
         **_chart(minutes),
     }
     if access.organises(request.user):
-        faults = Fault.objects.select_related("tournament").order_by("-at")
-        context |= {"organises": True, "faults": faults[:_FAULTS_SHOWN]}
-        context["unbuildable"] = stopped_building.latest()[:_FAULTS_SHOWN]
+        faults = list(islice(access.faults(request.user), _FAULTS_SHOWN))
+        unbuildable = stopped_building.latest() & access.managed_versions(request.user)
+        context |= {"organises": True, "faults": faults, "unbuildable": unbuildable[:_FAULTS_SHOWN]}
     template = "figures" if "HX-Request" in request.headers else "status"
     return render(request, f"operations/{template}.html", context)
 

@@ -8,6 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aloka_tournaments.arena.bot_arguments import HOUSE_PREFIX
+from aloka_tournaments.clubs import sharing
+from aloka_tournaments.clubs.life_cycle import check_open
 from aloka_tournaments.events.entrants import deadlines
 from aloka_tournaments.events.revisions import raise_revisions_showing
 from aloka_tournaments.ladder.scales import record_change
@@ -35,6 +37,7 @@ def clean_note(text: str) -> str:
 
 
 def set_note(version: Version, text: str) -> None:
+    check_open(version.bot.club)
     version.note = clean_note(text)
     Version.objects.filter(pk=version.pk, bot__is_deleted=False).update(note=version.note)
 
@@ -51,9 +54,13 @@ def edit_bot(
     is_source_open: bool | None = None,
 ) -> None:
     """Change what is given, and leave the rest."""
+    check_open(bot.club)
     changes: dict[str, object] = {}
     if name is not None:
         changes["name"] = clean_bot_name(name)
+        teams = sharing.team_bots(bot).filter(ruleset=bot.ruleset).exclude(owner=bot.owner_id)
+        if changes["name"] != bot.name and teams.filter(name=changes["name"]).exists():
+            raise RefusedError(_("Your team already has a bot of that name for this game."), "name")
     if description is not None:
         changes["description"] = clean_description(description, 500)
     if is_source_open is not None:
@@ -74,6 +81,8 @@ def edit_bot(
 def activate(version: Version, *, as_of_upload: bool = False) -> None:
     """Make it the version that plays. For deadlines, `as_of_upload` dates the change back."""
     bot = lock_bot(version.bot_id)
+    if not as_of_upload:  # A build that was under way may still end.
+        check_open(bot.club)
     if not _is_ready(version):
         raise RefusedError(_("Only a version that is ready can be the active one."))
     if not bot.is_deleted:
@@ -108,7 +117,7 @@ def _make_active(bot: Bot, version: Version, *, asked_at: datetime, counts_from:
     deadlines.keep_past_deadline(bot, counts_from)
     # The scale first. Changing a unique column locks the bot against new games that refer to it,
     # and whoever stores those holds the scale.
-    record_change(bot.ruleset)
+    record_change(bot.scale)
     chosen_at = max(asked_at, bot.chosen_at or asked_at)
     Bot.objects.filter(pk=bot.pk).update(active_version=version, chosen_at=chosen_at)
     candidate = Version.objects.filter(pk=version.pk, is_candidate=True)
@@ -118,6 +127,7 @@ def _make_active(bot: Bot, version: Version, *, asked_at: datetime, counts_from:
 
 @transaction.atomic
 def set_retired(bot: Bot, retired: bool) -> None:
+    check_open(bot.club)
     bot.is_retired = retired
     bot.save(update_fields=["is_retired"])
-    record_change(bot.ruleset)
+    record_change(bot.scale)

@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from aloka_engines.spelling import fold_name
+from aloka_tournaments.clubs.sharing import bots_of
 from aloka_tournaments.models import Bot
 from aloka_tournaments.stored_text import storable
 
@@ -14,8 +15,8 @@ def named_like(bots: QuerySet[Bot], name: str) -> QuerySet[Bot]:
 
 
 def namesakes(owner_id: int, ruleset: str, name: str) -> list[Bot]:
-    """The owner's bots that an upload under this name could be meant for, itself included."""
-    own = Bot.objects.filter(owner_id=owner_id, ruleset=ruleset, is_deleted=False)
+    """The person's bots that an upload under this name could be meant for, itself included."""
+    own = bots_of(owner_id).filter(ruleset=ruleset)
     return list(_similar(own, name).order_by("pk"))
 
 

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from aloka_tournaments.clubs.sharing import bots_of
 from aloka_tournaments.hourly_limits import check_hourly
-from aloka_tournaments.models import RefusedUpload, Version
+from aloka_tournaments.models import Bot, RefusedUpload, Version
 from aloka_tournaments.refusals import RefusedError
 
 
@@ -25,8 +27,10 @@ def counting(owner_id: int | None, *, exempt: bool) -> Iterator[None]:
 
 
 def _check(owner_id: int | None) -> None:
+    # A version does not say who sent it, so one of a team's bot counts for the whole team.
+    shared = Q(bot__in=bots_of(owner_id)) if owner_id else Q()
     check_hourly(
-        Version.objects.filter(bot__owner=owner_id),
+        Version.objects.filter(Q(bot__in=Bot.objects.filter(owner=owner_id)) | shared),
         settings.ALOKA_MAX_UPLOADS_PER_HOUR,
         _("You have reached the limit of %(limit)d uploads an hour."),
     )

@@ -13,11 +13,12 @@ from aloka_sandbox.limits import Limits
 from aloka_sandbox.uploads import Upload, open_upload
 from aloka_tournaments import input_checks
 from aloka_tournaments.bots import build_queue, stored_sources, upload_limits
+from aloka_tournaments.bots.destination import find_destination
 from aloka_tournaments.bots.managing import clean_bot_name, clean_note
 from aloka_tournaments.events.entrants import awaited_builds
 from aloka_tournaments.jobs import offers, workers
 from aloka_tournaments.jobs.registry import kind_of
-from aloka_tournaments.models import Bot, Version
+from aloka_tournaments.models import Bot, Club, Version
 from aloka_tournaments.refusals import RefusedError, translated
 from aloka_tournaments.stored_text import storable
 
@@ -32,6 +33,7 @@ def upload_version(
     at: datetime | None = None,
     activate: bool = True,
     note: str = "",
+    club: Club | None = None,
 ) -> Version:
     """Store the next version of a bot, which is made on first use. `exempt` lifts the quota.
 
@@ -41,14 +43,22 @@ def upload_version(
     with upload_limits.counting(owner_id, exempt=exempt):
         ruleset = input_checks.clean_ruleset(ruleset)
         name, note = clean_bot_name(name), clean_note(note)
+        with transaction.atomic():  # So that nothing is stored for an upload that has no place.
+            find_destination(owner_id, name, ruleset, club)
         version = inspect_upload(upload, ruleset)
     version.note, version.is_candidate = note, not activate
     version.digest = stored_sources.store_source(upload.content)
     with transaction.atomic():
+        bot = find_destination(owner_id, name, ruleset, club)
+        owner_id = bot.owner_id  # It may be a teammate.
         if activate:
             awaited_builds.begin_upload(owner_id, ruleset)
         bots = Bot.objects.select_for_update(no_key=True).filter(is_deleted=False)
-        version.bot, _created = bots.get_or_create(owner_id=owner_id, ruleset=ruleset, name=name)
+        version.bot, _created = bots.get_or_create(
+            {"club": bot.club}, owner_id=owner_id, ruleset=ruleset, name=name
+        )
+        if version.bot.club_id != bot.club_id:  # Another upload has just taken the name.
+            find_destination(owner_id, name, ruleset, club)
         version.number = next_number(version.bot)
         version.build_round = build_queue.next_round(owner_id)
         version.save()

@@ -23,21 +23,26 @@ from aloka_tournaments.bots.managing import clean_bot_name
 from aloka_tournaments.bots.similar_names import namesakes
 from aloka_tournaments.bots.uploads import upload_version
 from aloka_tournaments.bots.version_files import files_of
+from aloka_tournaments.clubs.sharing import bots_of
 from aloka_tournaments.editor.draft_files import check_limits, clean_path, new_file
-from aloka_tournaments.models import Bot, Draft, DraftFile, Version
+from aloka_tournaments.models import Club, Draft, DraftFile, Version
 from aloka_tournaments.refusals import RefusedError
 
 
-def start_draft(owner_id: int, ruleset: str, language: str, files: dict[str, bytes]) -> Draft:
+def start_draft(
+    owner_id: int, ruleset: str, language: str, files: dict[str, bytes], club: Club | None = None
+) -> Draft:
     """Its name is one that no bot or draft of the owner has, so Submit makes a new bot."""
     taken = {
-        *Bot.objects.filter(owner=owner_id, is_deleted=False).values_list("name", flat=True),
+        *bots_of(owner_id).values_list("name", flat=True),
         *Draft.objects.filter(owner=owner_id).values_list("name", flat=True),
     }
     names = (_("my-bot") + (f"-{number}" if number > 1 else "") for number in count(1))
     name = next(name for name in names if name not in taken)
     ruleset = input_checks.clean_ruleset(ruleset)
-    return _create(Draft(owner_id=owner_id, name=name, ruleset=ruleset, language=language), files)
+    return _create(
+        Draft(owner_id=owner_id, name=name, ruleset=ruleset, language=language, club=club), files
+    )
 
 
 def open_version(owner_id: int, version: Version) -> Draft:
@@ -55,6 +60,7 @@ def open_version(owner_id: int, version: Version) -> Draft:
         owner_id=owner_id,
         name=version.bot.name,
         ruleset=version.bot.ruleset,
+        club_id=version.bot.club_id,
         language=version.language,
         archive_name=PureWindowsPath(version.filename).name.partition(".")[0][:100] + ".zip",
         top=version.plan["top"] if version.plan else "",
@@ -74,7 +80,9 @@ def pack(draft: Draft) -> Upload:
     return Upload(draft.archive_name, packed.getvalue())
 
 
-def submit(draft: Draft, name: str, *, note: str, activate: bool, exempt: bool) -> Version:
+def submit(
+    draft: Draft, name: str, *, note: str, activate: bool, exempt: bool, club: Club | None = None
+) -> Version:
     name = clean_bot_name(name)
     similar = [bot.name for bot in namesakes(draft.owner_id, draft.ruleset, name)]
     if similar and name not in similar:
@@ -91,9 +99,10 @@ def submit(draft: Draft, name: str, *, note: str, activate: bool, exempt: bool) 
         exempt=exempt,
         activate=activate,
         note=note,
+        club=club,
     )
     Draft.objects.filter(pk=draft.pk).update(
-        name=name, version=version, version_revision=draft.revision
+        name=name, club=version.bot.club_id, version=version, version_revision=draft.revision
     )
     return version
 

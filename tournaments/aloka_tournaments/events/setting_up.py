@@ -12,11 +12,12 @@ from django.utils.translation import gettext as _
 from aloka_engines.referee.lines import Line
 from aloka_tournaments import input_checks
 from aloka_tournaments.arena.openings import FILE
+from aloka_tournaments.clubs.life_cycle import lock_open_club
 from aloka_tournaments.events import format_values
 from aloka_tournaments.events.entrants import deadlines, entries
 from aloka_tournaments.events.terms import Terms, clean_terms
 from aloka_tournaments.matches.drafts import new_seed
-from aloka_tournaments.models import Entry, OpeningList, Tournament, Version
+from aloka_tournaments.models import Club, Entry, OpeningList, Tournament, Version
 from aloka_tournaments.refusals import RefusedError
 
 # No letter that a class could misread on a blackboard.
@@ -29,12 +30,14 @@ def create_tournament(
     terms: Terms,
     versions: Sequence[Version] = (),
     lines: Sequence[Line] = (),
+    *,
+    club: Club | None = None,
 ) -> Tournament:
     """An open tournament. The order of `versions` matters in a gauntlet, and between equals.
 
     `lines` are kept if the terms take their openings from a file.
     """
-    tournament = _store(organiser_id, terms, lines)
+    tournament = _store(organiser_id, terms, lines, club)
     entries.add_versions(tournament, versions)
     if tournament.admission == Tournament.Admission.ORGANISER:
         format_values.check_field(tournament, len(versions))
@@ -71,7 +74,9 @@ def copy_tournament(
     With `same_versions`, only those who played come back, each with the version that played.
     """
     lines = tournament.opening_list.lines if tournament.openings == FILE else ()
-    copy = _store(organiser_id, replace(Terms.of(tournament), deadline=None), lines)
+    copy = _store(
+        organiser_id, replace(Terms.of(tournament), deadline=None), lines, tournament.club
+    )
     holds = same_versions and tournament.started_at is not None
     challenger = entries.challenger_of(tournament)
     drafts = []
@@ -102,9 +107,14 @@ def _just_after(version: Version | None) -> datetime:
     return version.created_at + timedelta.resolution if version else timezone.now()
 
 
-def _store(organiser_id: int | None, terms: Terms, lines: Sequence[Line]) -> Tournament:
+def _store(
+    organiser_id: int | None, terms: Terms, lines: Sequence[Line], club: Club | None
+) -> Tournament:
+    if club:
+        lock_open_club(club.pk)  # Or it could be archived with this one left open.
     tournament = Tournament.objects.create(
         organiser_id=organiser_id,
+        club=club,
         seed=new_seed(),
         join_code="".join(secrets.choice(_CODE_LETTERS) for _letter in range(8)),
         **clean_terms(terms, has_file=bool(lines)).columns(),

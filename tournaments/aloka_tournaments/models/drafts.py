@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 
 from aloka_tournaments.models.bots import NAME_LENGTH, Bot, Version
+from aloka_tournaments.models.clubs import Club
 
 PATH_LENGTH = 200
 
@@ -18,6 +19,8 @@ class Draft(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     """Of the bot that it would become, while it has none."""
     ruleset = models.CharField(max_length=30)
+    club = models.ForeignKey(Club, models.SET_NULL, null=True, blank=True, related_name="+")
+    """That the author proposes for its bot."""
     language = models.CharField(max_length=30)
     """That it began in. Its `aloka.toml` decides how it is built."""
     archive_name = models.CharField(max_length=255, default="bot.zip")

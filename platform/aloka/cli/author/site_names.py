@@ -35,7 +35,7 @@ def find_bots(account: Login, text: str, ruleset: str | None = None) -> tuple[li
         readings.append((numbered[1], numbered[2].lower()))
     for name, which in readings:
         owner, _slash, rest = name.partition("/")
-        bots = _listed(account, name, me, ruleset)
+        bots = _listed(account, name, me, ruleset, shared=True)
         if not bots and owner.strip() and rest.strip():
             bots = _listed(account, rest.strip(), owner.strip(), ruleset)
         if bots:
@@ -61,7 +61,9 @@ def find_version(
 
 
 def own_bots(account: Login, ruleset: str | None = None) -> list[Found]:
-    return _listed(account, "", account.call("GET", "me", expect="name")["name"], ruleset)
+    return _listed(
+        account, "", account.call("GET", "me", expect="name")["name"], ruleset, shared=True
+    )
 
 
 def read_version(text: str) -> str:
@@ -100,9 +102,12 @@ def _exact_house_name(name: str) -> str:
     return find_choice(name, [HOUSE_PREFIX + each for each in HOUSE_NAMES]) or name
 
 
-def _listed(account: Login, name: str, owner: str | None, ruleset: str | None) -> list[Found]:
+def _listed(
+    account: Login, name: str, owner: str | None, ruleset: str | None, *, shared: bool = False
+) -> list[Found]:
+    """`shared` adds the bots of one's teams."""
     # An argument that is not UTF-8 cannot be sent, and is nobody's name.
-    wanted = {"name": name, "owner": owner, "ruleset": ruleset}
+    wanted = {"name": name, "owner": owner, "ruleset": ruleset, "shared": "true" if shared else ""}
     params = {key: text.encode(errors="replace") for key, text in wanted.items() if text}
     bots: list[Found] = []
     while True:

@@ -47,6 +47,14 @@ def submit(
         str | None,
         typer.Option(metavar="TEXT", help="What changed. Anyone can read it on the bot's page."),
     ] = None,
+    club: Annotated[
+        int | None,
+        typer.Option(
+            metavar="ID",
+            min=1,
+            help="Make a new bot for this club. The id is in its address: /clubs/ID/.",
+        ),
+    ] = None,
 ) -> None:
     """Upload a bot to the site that you logged in to, and wait for its build.
 
@@ -66,6 +74,9 @@ def submit(
     if candidate:
         account.check_is_recent("keep a candidate")
         settings["activate"] = "false"
+    if club is not None:
+        account.check_is_recent("keep a bot in a club")
+        settings["club"] = str(club)
     settings["note"] = note and printable(note)
     version = account.call(
         "POST",

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from aloka import access
 from aloka.accounts.models import User
 from aloka.pages.challenges.summaries import Verdict, with_verdicts
 from aloka_tournaments.matches.challenges import usual_games
@@ -21,15 +22,14 @@ class ChallengeForm(forms.Form):
     games = forms.IntegerField(label=_("Games"))
 
     def __init__(self, user: User, bot: Bot, data: Any = None) -> None:
-        ready = Version.objects.filter(
+        ready = access.versions(user).filter(
             status=Version.Status.READY, bot__is_deleted=False, bot__ruleset=bot.ruleset
         )
-        rows = ready.filter(Q(bot__owner=user) | Q(bot=bot)).order_by("-id")
+        own_bots = set(access.own_bots(user).values_list("pk", flat=True))
+        rows = ready.filter(bot__in={*own_bots, bot.pk}).order_by("-id")
         own, theirs = {}, {}
-        for pk, number, bot_id, name, owner_id in rows.values_list(
-            "pk", "number", "bot_id", "bot__name", "bot__owner_id"
-        ):
-            if owner_id == user.pk:
+        for pk, number, bot_id, name in rows.values_list("pk", "number", "bot_id", "bot__name"):
+            if bot_id in own_bots:
                 own[pk] = f"{name} v{number}"
             if bot_id == bot.pk:
                 theirs[pk] = f"{name} v{number}"
@@ -58,7 +58,7 @@ class ChallengeForm(forms.Form):
 
 
 def recent_challenges(user: User, bot: Bot | None = None) -> list[tuple[Match, Verdict | None]]:
-    challenges = Match.objects.filter(challenger=user)
+    challenges = access.matches(user).filter(challenger=user, graded_bot=None)
     if bot:
         challenges = challenges.filter(Q(first__bot=bot) | Q(second__bot=bot))
     challenges = challenges.select_related("first__bot", "second__bot")

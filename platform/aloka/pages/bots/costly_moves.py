@@ -6,14 +6,15 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from aloka.access import UserRequest
+from aloka import access
+from aloka.access import UserRequest, Visitor
 from aloka.pages.board.review import review
 from aloka.pages.board.verdicts import player_names
 from aloka.pages.common.refusals import telling_refusal
@@ -57,9 +58,10 @@ class CostlyMove:
         return run_command(self.version)
 
 
-def costly_moves(bot: Bot) -> dict[str, Any]:
+def costly_moves(user: Visitor, bot: Bot) -> dict[str, Any]:
     """For `bots/costly_moves.html`."""
-    asked = _asked_losses(bot)
+    seen = access.games(user)
+    asked = _asked_losses(seen, bot)
     # In this order, or an analysis that ends between the two questions would seem absent.
     waiting = [game for game in asked if requests.is_waiting(game)]
     analyses = {
@@ -71,10 +73,10 @@ def costly_moves(bot: Bot) -> dict[str, Any]:
         "analysed": len(analyses),
         "waiting": len(waiting),
         "asked": len(asked),
-        "unasked": sum(game not in asked for game in _recent_losses(bot)),
+        "unasked": sum(game not in asked for game in _recent_losses(seen, bot)),
         "hold_up": requests.hold_up(waiting[0]) if waiting else "",
         # The template calls it, so a poll with no news does not.
-        "moves": partial(_costliest, analyses),
+        "moves": partial(_costliest, user, analyses),
     }
 
 
@@ -84,7 +86,7 @@ def costly_moves(bot: Bot) -> dict[str, Any]:
 def card(request: UserRequest, bot_id: int) -> HttpResponse:
     """A poll sends what its card shows. With no news, what the owner has opened stays open."""
     bot = own_bot(request, bot_id)
-    costly = costly_moves(bot)
+    costly = costly_moves(request.user, bot)
     if all(request.GET.get(name) == str(costly[name]) for name in ("waiting", "hold_up")):
         return HttpResponse(status=204)
     return render(request, "bots/costly_moves.html", {"bot": bot, "costly": costly})
@@ -97,26 +99,26 @@ def analyse_losses(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = own_bot(request, bot_id)
     page = reverse("bot", args=[bot.pk])
     with telling_refusal(request):
-        for game in _recent_losses(bot):
+        for game in _recent_losses(access.games(request.user), bot):
             requests.request_analysis(game, request.user)
         page += "#costly-moves"
     return redirect(page)
 
 
-def _recent_losses(bot: Bot) -> list[Game]:
+def _recent_losses(seen: QuerySet[Game], bot: Bot) -> list[Game]:
     filters = (GameFilter(bot=bot.pk, result="loss", reason=reason) for reason in _ON_THE_BOARD)
-    games = [game for wanted in filters for game in find_games(wanted, size=_LOSSES).games]
+    games = [game for wanted in filters for game in find_games(seen, wanted, size=_LOSSES).games]
     return sorted(games, key=attrgetter("pk"), reverse=True)[:_LOSSES]
 
 
-def _asked_losses(bot: Bot) -> list[Game]:
+def _asked_losses(seen: QuerySet[Game], bot: Bot) -> list[Game]:
     """They stay on the page when the ladder brings newer losses, which it may do in seconds."""
     lost = Q(south_bot=bot, result="N") | Q(north_bot=bot, result="S")
-    games = Game.objects.filter(lost, reason__in=_ON_THE_BOARD, analysis__isnull=False)
+    games = seen.filter(lost, reason__in=_ON_THE_BOARD, analysis__isnull=False)
     return list(games.only("result").order_by("-pk")[:_LOSSES])
 
 
-def _costliest(analyses: dict[Game, Analysis]) -> list[CostlyMove]:
+def _costliest(user: Visitor, analyses: dict[Game, Analysis]) -> list[CostlyMove]:
     # By the moves up to it, since a bot with no luck in it makes the same slip again and again.
     slips: dict[tuple[str, ...], _Slip] = {}
     for game, analysis in analyses.items():
@@ -125,11 +127,11 @@ def _costliest(analyses: dict[Game, Analysis]) -> list[CostlyMove]:
             if judged.mark and judged.seat == OPPONENT[game.result]:
                 slips.setdefault(moves[:number], _Slip(judged.loss, game.pk, number, analysis))
     worst = sorted(slips.values(), key=attrgetter("cost"), reverse=True)
-    return [_describe(slip) for slip in worst[:_MOVES]]
+    return [_describe(user, slip) for slip in worst[:_MOVES]]
 
 
-def _describe(slip: _Slip) -> CostlyMove:
-    game, judged = find_game(slip.game_id), slip.analysis.moves[slip.number - 1]
+def _describe(user: Visitor, slip: _Slip) -> CostlyMove:
+    game, judged = find_game(user, slip.game_id), slip.analysis.moves[slip.number - 1]
     names = player_names(game.south_bot.name, game.north_bot.name)
     words = review(slip.analysis, game.record(), names).judgements[slip.number]
     own, other = (game.south, game.north) if judged.seat == "S" else (game.north, game.south)

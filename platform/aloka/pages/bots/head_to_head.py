@@ -35,8 +35,11 @@ def scores_by_opponent(bot: Bot) -> list[tuple[int, Score]]:
     """By the opponent's id, the most played first."""
     scores: dict[int, Score] = {}
     for own, other in (("south", "north"), ("north", "south")):
-        tallies = Tally.objects.filter(**{f"{own}__bot": bot}).values_list(f"{other}__bot")
-        sums = tallies.annotate(Sum(f"{own}_wins"), Sum("draws"), Sum(f"{other}_wins"))
+        # A guest's games in a private club are on that club's scale.
+        tallies = Tally.objects.filter(ruleset=bot.scale, **{f"{own}__bot": bot})
+        sums = tallies.values_list(f"{other}__bot").annotate(
+            Sum(f"{own}_wins"), Sum("draws"), Sum(f"{other}_wins")
+        )
         for opponent, won, drawn, lost in sums:
             score = scores.setdefault(opponent, Score())
             score.won += won

@@ -19,7 +19,7 @@ _BYTES = "application/octet-stream"
 def page_of_versions(request: HttpRequest, bot: Bot, size: int) -> "Page[Version]":
     page = Paginator(visible_versions(request.user, bot), size).get_page(request.GET.get("page"))
     page.object_list = versions = list(page.object_list)
-    attach_tests(versions)
+    attach_tests(request.user, versions)
     return page
 
 

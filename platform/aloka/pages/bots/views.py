@@ -24,6 +24,7 @@ from aloka.pages.play.opponents import opponent_for
 from aloka.pages.ratings.ranking import rank_of
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.bots import levels
+from aloka_tournaments.clubs import sharing
 from aloka_tournaments.ladder.time_controls import ladder_time
 from aloka_tournaments.matches import challenges
 from aloka_tournaments.models import Bot, Version
@@ -37,19 +38,19 @@ _PAGE_SIZE = 50
 
 @require_safe
 def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
-    return _render_bot(request, _find_bot(bot_id))
+    return _render_bot(request, _find_bot(request, bot_id))
 
 
 @require_safe
 def versions(request: HttpRequest, bot_id: int) -> HttpResponse:
-    bot = _find_bot(bot_id)
+    bot = _find_bot(request, bot_id)
     context = _about(request, bot) | {"page": page_of_versions(request, bot, _PAGE_SIZE)}
     return render(request, "bots/versions.html", context)
 
 
 @require_safe
 def opponents(request: HttpRequest, bot_id: int) -> HttpResponse:
-    bot = _find_bot(bot_id)
+    bot = _find_bot(request, bot_id)
     page = Paginator(scores_by_opponent(bot), _PAGE_SIZE).get_page(request.GET.get("page"))
     context = _about(request, bot) | {"page": page, "opponents": with_bots(page)}
     return render(request, "bots/opponents.html", context)
@@ -57,7 +58,7 @@ def opponents(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 @require_safe
 def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponseBase:
-    bot = _find_bot(bot_id)
+    bot = _find_bot(request, bot_id)
     if not access.may_read_source(request.user, bot):
         raise PermissionDenied
     version = get_object_or_404(access.readable_versions(request.user, bot), number=number)
@@ -71,12 +72,14 @@ def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponseBase:
 @login_required
 @require_POST
 def challenge(request: UserRequest, bot_id: int) -> HttpResponse:
-    bot, user = _find_bot(bot_id), request.user
+    bot, user = _find_bot(request, bot_id), request.user
     form = ChallengeForm(user, bot, request.POST)
     if form.is_valid():
         games = form.cleaned_data["games"]
         try:
-            match = challenges.challenge(user.pk, *form.versions(), games, exempt=user.is_organiser)
+            match = challenges.challenge(
+                user.pk, *form.versions(), games, exempt=access.is_unlimited(user)
+            )
         except RefusedError as refusal:
             add_refusal(form, refusal)
         else:
@@ -84,8 +87,8 @@ def challenge(request: UserRequest, bot_id: int) -> HttpResponse:
     return _render_bot(request, bot, form)
 
 
-def _find_bot(bot_id: int) -> Bot:
-    bots = Bot.objects.select_related("owner", "active_version__rating")
+def _find_bot(request: HttpRequest, bot_id: int) -> Bot:
+    bots = access.bots(request.user).select_related("owner", "club", "active_version__rating")
     return get_object_or_404(bots.defer("active_version__log"), pk=bot_id)
 
 
@@ -106,7 +109,7 @@ def _render_bot(request: HttpRequest, bot: Bot, form: ChallengeForm | None = Non
     # However many candidates came after it, the one that plays stays in view.
     if bot.active_version and bot.active_version not in shown:
         shown[-1:] = [bot.active_version]
-    attach_tests(shown)
+    attach_tests(request.user, shown)
     context = _about(request, bot) | {
         "rating": rating,
         "rank": rank_of(bot, rating) if rating else None,
@@ -117,15 +120,19 @@ def _render_bot(request: HttpRequest, bot: Bot, form: ChallengeForm | None = Non
         "versions": shown,
         "has_ready_version": any(version.status == Version.Status.READY for version in newest),
         "has_more_versions": len(newest) > _GLIMPSE,
-        "games": find_games(GameFilter(bot=bot.pk), size=_GLIMPSE).games,
+        "games": find_games(
+            access.games(request.user), GameFilter(bot=bot.pk), size=_GLIMPSE
+        ).games,
         "measured_elo": levels.measured_strength(bot.name, bot.ruleset),
         "opponent_on_board": opponent_for(bot),
         "has_ladder": settings.ALOKA_LADDER,
         "challenge_time": ladder_time(bot.ruleset),
     }
+    if access.sees_teams(request.user, bot.club_id):
+        context["team"] = sharing.team_names(bot.club_id).get(bot.pk)
     if isinstance(request.user, User):
         context["form"] = form or ChallengeForm(request.user, bot)
         context["challenges"] = recent_challenges(request.user, bot)
     if context["owns"]:
-        context["costly"] = costly_moves(bot)
+        context["costly"] = costly_moves(request.user, bot)
     return render(request, "bots/bot.html", context)

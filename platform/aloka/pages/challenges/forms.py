@@ -10,6 +10,8 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from aloka import access
+from aloka.accounts.models import User
 from aloka_tournaments.arena.openings import BOOK, RANDOM, has_book
 from aloka_tournaments.ladder.time_controls import ladder_time
 from aloka_tournaments.matches import challenges
@@ -68,11 +70,15 @@ class NewChallengeForm(forms.Form):
 
     questions = QUESTIONS
 
-    def __init__(self, version: Version, opponent: Version | None, data: Any = None) -> None:
-        """`opponent` is offered beside the owner's versions and the house bots."""
+    def __init__(
+        self, user: User, version: Version, opponent: Version | None, data: Any = None
+    ) -> None:
+        """`opponent` is offered beside the user's own versions and the house bots."""
         bot = version.bot
-        offered = Q(bot__owner=bot.owner_id) | Q(active_for__is_house=True)
-        ready = Version.objects.filter(
+        self._user = user
+        self._own_bots = set(access.own_bots(user).values_list("pk", flat=True))
+        offered = Q(bot__in=self._own_bots) | Q(active_for__is_house=True)
+        ready = access.versions(user).filter(
             offered | Q(pk=opponent and opponent.pk),
             status=Version.Status.READY,
             bot__is_deleted=False,
@@ -93,20 +99,19 @@ class NewChallengeForm(forms.Form):
         super().__init__(data, initial=initial)
         self._describe_fields(version)
 
-    def start(self, *, exempt: bool) -> Match:
+    def start(self) -> Match:
         """Raises `RefusedError`."""
         chosen = self.cleaned_data
         version, opponent = self._versions[chosen["version"]], self._versions[chosen["opponent"]]
-        assert version.bot.owner_id
         bounds = {_OWN_BOUNDS: chosen["sprt"], _FIXED: None}.get(
             chosen["question"], chosen["question"]
         )
         return challenges.challenge(
-            version.bot.owner_id,
+            self._user.pk,
             version,
             opponent,
             chosen["games"],
-            exempt=exempt,
+            exempt=access.is_unlimited(self._user),
             time_control=chosen["time_control"],
             openings=BOOK if chosen.get("book") else RANDOM,
             adjudicate=chosen.get("adjudicate", False),
@@ -133,7 +138,7 @@ class NewChallengeForm(forms.Form):
     def _describe_fields(self, version: Version) -> None:
         bot, fields = version.bot, self.fields
         labels = {pk: _label(each) for pk, each in self._versions.items()}
-        own = [pk for pk, each in self._versions.items() if each.bot.owner_id == bot.owner_id]
+        own = [pk for pk, each in self._versions.items() if each.bot_id in self._own_bots]
         fields["version"].choices = [(pk, labels[pk]) for pk in own]  # type: ignore[attr-defined]
         fields["opponent"].choices = labels  # type: ignore[attr-defined]
         fields["games"].widget.attrs |= {"min": 2, "step": 2}

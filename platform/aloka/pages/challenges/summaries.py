@@ -9,6 +9,8 @@ from django.db.models.functions import RowNumber
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from aloka import access
+from aloka.access import Visitor
 from aloka_tournaments.matches.totals import totals_of
 from aloka_tournaments.models import Match, Version
 
@@ -99,11 +101,14 @@ def with_verdicts(matches: Iterable[Match]) -> list[tuple[Match, Verdict | None]
     return [(match, verdict_of(match)) for match in matches]
 
 
-def attach_tests(versions: Sequence[Version]) -> None:
+def attach_tests(user: Visitor, versions: Sequence[Version]) -> None:
     """Give each version `tests`: the newest challenges that it made, with their verdicts."""
     newest = Window(RowNumber(), partition_by="first", order_by=F("pk").desc())
     matches = (
-        Match.objects.filter(kind=Match.Kind.CHALLENGE, first__in=[each.pk for each in versions])
+        access.matches(user)
+        .filter(
+            kind=Match.Kind.CHALLENGE, graded_bot=None, first__in=[each.pk for each in versions]
+        )
         .alias(place=newest)
         .filter(place__lte=_TESTS_FOR_A_VERSION)
         .select_related("first__bot", "second__bot")

@@ -18,8 +18,13 @@ from aloka_tournaments.models import Match, Version
 def new(request: UserRequest) -> HttpResponse:
     user, sent = request.user, request.POST if request.method == "POST" else None
     asked = request.GET if sent is None else sent
-    versions = Version.objects.filter(bot__is_deleted=False).select_related("bot").defer("log")
-    ready, own = versions.filter(status=Version.Status.READY), versions.filter(bot__owner=user)
+    versions = (
+        access.versions(user).filter(bot__is_deleted=False).select_related("bot").defer("log")
+    )
+    ready, own = (
+        versions.filter(status=Version.Status.READY),
+        versions.filter(bot__in=access.own_bots(user)),
+    )
     if asked.get("version"):
         version: Version | None = get_object_or_404(own, pk=small_number(asked["version"]))
     else:
@@ -30,17 +35,17 @@ def new(request: UserRequest) -> HttpResponse:
     opponents = ready.filter(
         bot__ruleset=version.bot.ruleset, pk=small_number(asked.get("opponent"))
     )
-    form = NewChallengeForm(version, opponents.first(), sent)
+    form = NewChallengeForm(user, version, opponents.first(), sent)
     if form.is_valid():
         with marking_refusal(form):
-            return redirect(form.start(exempt=user.is_organiser))
+            return redirect(form.start())
     return render(request, "challenges/new.html", {"form": form, "version": version})
 
 
 @login_required
 @require_POST
 def stop(request: UserRequest, pk: int) -> HttpResponse:
-    match = get_object_or_404(Match, kind=Match.Kind.CHALLENGE, pk=pk)
+    match = get_object_or_404(access.matches(request.user), kind=Match.Kind.CHALLENGE, pk=pk)
     if not access.may_stop(request.user, match):
         raise PermissionDenied
     challenges.stop(match)

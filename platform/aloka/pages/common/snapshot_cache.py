@@ -2,7 +2,8 @@
 
 A snapshot is kept under the revision that it shows. While games are quick the revision can rise
 faster than anyone can read, so a snapshot may also stand in for newer ones for a short while.
-Nothing private may go through here. Each caller says what limit or benchmark needs its snapshot.
+It is the same for all who may see its subject, and a view must ask `access` before it comes here.
+Each caller says what limit or benchmark needs its snapshot.
 """
 
 import threading

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
+from aloka import access
 from aloka.access import UserRequest
 from aloka.pages.board import feed
 from aloka.pages.board.verdicts import player_names, verdict
@@ -32,7 +33,7 @@ _UNFINISHED = ("waiting", "building", "playing")
 
 class RunForm(forms.Form):
     opponent = forms.ModelChoiceField(
-        Version.objects.filter(status=Version.Status.READY, bot__is_deleted=False),
+        Version.objects.none(),
         error_messages=dict.fromkeys(
             ["required", "invalid_choice"], gettext_lazy("Choose an opponent that can play.")
         ),
@@ -40,13 +41,22 @@ class RunForm(forms.Form):
     seat = forms.CharField(required=False)
     seed = forms.IntegerField(required=False)
 
+    def __init__(self, request: UserRequest) -> None:
+        super().__init__(request.POST)
+        ready = access.versions(request.user).filter(status=Version.Status.READY)
+        self.fields["opponent"].queryset = ready.filter(bot__is_deleted=False)  # type: ignore[attr-defined]
+
 
 @require_POST
 @about_draft
 def start(request: UserRequest, draft: Draft) -> Json:
-    terms = cleaned(RunForm(request.POST))
+    terms = cleaned(RunForm(request))
     run = runs.start_run(
-        draft.owner_id, pack(draft), draft.ruleset, exempt=request.user.is_organiser, **terms
+        draft.owner_id,
+        pack(draft),
+        draft.ruleset,
+        exempt=access.is_unlimited(request.user),
+        **terms,
     )
     return {
         "address": reverse("run", args=[draft.pk, run.pk]),
@@ -102,7 +112,7 @@ def stop(request: UserRequest, draft: Draft, run_id: UUID) -> Json:
 
 def _own_run(draft: Draft, run_id: UUID) -> Run:
     own = Run.objects.filter(owner=draft.owner_id, ruleset=draft.ruleset)
-    return get_object_or_404(own, pk=run_id)
+    return get_object_or_404(own, pk=run_id, opponent__in=access.versions(draft.owner))
 
 
 def _names(draft: Draft, run: Run) -> dict[str, str]:

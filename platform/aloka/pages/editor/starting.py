@@ -13,8 +13,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from aloka.access import UserRequest
+from aloka import access
+from aloka.access import UserRequest, Visitor
 from aloka.pages.bots.descriptions import language_title
+from aloka.pages.common.club_field import add_club_field
 from aloka.pages.common.game_terms import ruleset_cards
 from aloka.pages.common.name_fields import ruleset_field
 from aloka.pages.common.numbers import small_number
@@ -25,7 +27,6 @@ from aloka_sandbox.starters import STARTER_LANGUAGES, starter_files
 from aloka_sandbox.starters.templates import TEMPLATES, template_files
 from aloka_tournaments.editor import drafts
 from aloka_tournaments.jobs import workers
-from aloka_tournaments.models import Version
 
 _VERSIONS_LISTED = 50
 _TEMPLATE_WORDS = {
@@ -44,8 +45,9 @@ class StartForm(forms.Form):
     )
     ruleset = ruleset_field()
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
+    def __init__(self, user: Visitor, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
+        add_club_field(self, user)
         # While no worker runs, nobody knows which languages are on.
         offered = workers.toolchains() or STARTER_LANGUAGES
         self.starters = {
@@ -64,7 +66,9 @@ def start(request: HttpRequest) -> HttpResponse:
         return _begin(request)
     if "version" in request.GET:
         return _open_version(request)
-    return _page(request, StartForm(initial={"ruleset": "awale"} | request.GET.dict()))
+    return _page(
+        request, StartForm(request.user, initial={"ruleset": "awale"} | request.GET.dict())
+    )
 
 
 @login_required
@@ -77,21 +81,25 @@ def delete(request: UserRequest, draft_id: UUID) -> HttpResponse:
 
 @login_required
 def _begin(request: Any) -> HttpResponse:
-    form = StartForm(request.POST)
+    form = StartForm(request.user, request.POST)
     if form.is_valid():
         name, ruleset = form.cleaned_data["start"], form.cleaned_data["ruleset"]
         is_template = name in TEMPLATES
         files = template_files(name) if is_template else starter_files(name)
         with marking_refusal(form):
             language = "python" if is_template else name
-            return redirect(drafts.start_draft(request.user.pk, ruleset, language, files))
+            return redirect(
+                drafts.start_draft(
+                    request.user.pk, ruleset, language, files, form.cleaned_data["club"]
+                )
+            )
     return _page(request, form)
 
 
 @login_required
 def _open_version(request: Any) -> HttpResponse:
     """A plain link may do this, since following it again makes no second draft."""
-    own = Version.objects.filter(bot__owner=request.user, bot__is_deleted=False)
+    own = access.own_versions(request.user)
     version = get_object_or_404(own, pk=small_number(request.GET["version"].strip()))
     try:
         with telling_refusal(request):
@@ -104,7 +112,7 @@ def _open_version(request: Any) -> HttpResponse:
 def _page(request: HttpRequest, form: StartForm) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "rulesets": ruleset_cards()}
     if request.user.is_authenticated:
-        versions = Version.objects.filter(bot__owner=request.user, bot__is_deleted=False)
+        versions = access.own_versions(request.user)
         own = request.user.drafts.select_related("version__bot").defer("version__log")
         context |= {
             "drafts": own.order_by("-saved_at"),

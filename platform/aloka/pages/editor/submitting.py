@@ -1,5 +1,7 @@
 """Submit: the draft becomes a version, and the page follows its build."""
 
+from typing import Any
+
 from django import forms
 from django.conf import settings
 from django.shortcuts import get_object_or_404
@@ -8,7 +10,9 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from aloka.access import UserRequest
+from aloka import access
+from aloka.access import UserRequest, Visitor
+from aloka.pages.common.club_field import add_club_field
 from aloka.pages.editor import opponents
 from aloka.pages.editor.answers import Json, about_draft, cleaned, linked
 from aloka_tournaments.bots import build_queue
@@ -34,17 +38,22 @@ class SubmitForm(forms.Form):
     )
     role = forms.ChoiceField(choices={"active": "active", "candidate": "candidate"})
 
+    def __init__(self, user: Visitor, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        add_club_field(self, user)
+
 
 @require_POST
 @about_draft
 def submit(request: UserRequest, draft: Draft) -> Json:
-    given = cleaned(SubmitForm(request.POST))
+    given = cleaned(SubmitForm(request.user, request.POST))
     version = drafts.submit(
         draft,
         given["name"],
         note=given["note"],
         activate=given["role"] == "active",
-        exempt=request.user.is_organiser,
+        exempt=access.is_unlimited(request.user),
+        club=given["club"],
     )
     return {"address": reverse("submitted", args=[draft.pk, version.pk]), "name": version.bot.name}
 
@@ -52,7 +61,7 @@ def submit(request: UserRequest, draft: Draft) -> Json:
 @require_safe
 @about_draft
 def follow(request: UserRequest, draft: Draft, version_id: int) -> Json:
-    own = Version.objects.filter(bot__owner=draft.owner_id, bot__is_deleted=False)
+    own = access.own_versions(request.user)
     version = get_object_or_404(own.select_related("bot__active_version"), pk=version_id)
     place = build_queue.position(version)
     context = {"version": version, "place": place, "has_ladder": settings.ALOKA_LADDER}

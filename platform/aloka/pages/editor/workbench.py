@@ -40,7 +40,9 @@ def show(request: UserRequest, draft_id: UUID) -> HttpResponse:
         "opponents": opponents.opponent_groups(draft),
         "usual_opponent": opponents.USUAL,
         "time_control": ladder_time(draft.ruleset),
-        "form": SubmitForm(initial={"name": str(draft), "role": "active"}),
+        "form": SubmitForm(
+            request.user, initial={"club": draft.club_id, "name": str(draft), "role": "active"}
+        ),
     }
     return render(request, "editor/draft.html", context)
 

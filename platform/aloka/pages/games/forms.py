@@ -2,10 +2,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from django import forms
+from django.db.models import Q, QuerySet
 from django.utils.html import format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from aloka import access
+from aloka.access import Visitor
 from aloka.pages.common.game_terms import REASONS, RESULTS, ruleset_choices, ruleset_title
 from aloka.pages.common.name_fields import ruleset_field
 from aloka.pages.games.search import GameFilter
@@ -30,34 +33,32 @@ class GameFilterForm(forms.Form):
     before = _id_field()
     after = _id_field()
 
-    def chosen(self) -> tuple[GameFilter, Bot | None]:
+    def chosen(self, bots: QuerySet[Bot]) -> tuple[GameFilter, Bot | None]:
         """Raises `Bot.DoesNotExist`."""
         given = self.cleaned_data
         result, reason = given["result"], given["reason"]
         if given["bot"] is None:
             result = result if result in RESULTS else ""
             return GameFilter(ruleset=given["ruleset"], result=result, reason=reason), None
-        bot = Bot.objects.get(pk=given["bot"])
+        bot = bots.get(pk=given["bot"])
         opponent = given["opponent"]
-        if opponent and Bot.objects.get(pk=opponent).ruleset != bot.ruleset:
+        if opponent and bots.get(pk=opponent).ruleset != bot.ruleset:
             opponent = None
         result = result if result in _OWN_RESULTS else ""
         return GameFilter(bot.pk, opponent, result=result, reason=reason), bot
 
 
-def filter_options(wanted: GameFilter, bot: Bot | None, user_id: int | None) -> dict[str, str]:
+def filter_options(wanted: GameFilter, bot: Bot | None, user: Visitor) -> dict[str, str]:
     """The `<option>`s of each field. Django's widgets take too long over thousands of bots."""
     chosen = [pk for pk in (wanted.bot, wanted.opponent) if pk]
-    listed = Bot.objects.filter(active_version__isnull=False, is_deleted=False)
-    rows = (listed | Bot.objects.filter(pk__in=chosen)).values_list(
-        "pk", "name", "ruleset", "owner_id", "owner__username"
-    )
+    listed = Q(active_version__isnull=False, is_deleted=False) | Q(pk__in=chosen)
+    rows = access.bots(user).filter(listed).values_list("pk", "name", "ruleset", "owner__username")
+    own_ids = set(access.own_bots(user).values_list("pk", flat=True))
     own, by_ruleset = [], defaultdict(list)
-    for pk, name, ruleset, owner_id, owner in sorted(rows, key=lambda row: row[1].casefold()):
+    for pk, name, ruleset, owner in sorted(rows, key=lambda row: row[1].casefold()):
         by_ruleset[ruleset].append((pk, f"{name} ({owner})" if owner else name))
-        if owner_id and owner_id == user_id:
+        if pk in own_ids:
             own.append((pk, f"{name} ({ruleset_title(ruleset)})"))
-    own_ids = {pk for pk, _label in own}
     groups = [(gettext("My bots"), own)] + [
         (title, [option for option in by_ruleset[ruleset] if option[0] not in own_ids])
         for ruleset, title in ruleset_choices()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from aloka.pages.common.game_terms import REASONS, RESULTS
 from aloka_engines.rulesets import RULESETS
@@ -50,10 +50,15 @@ class GamePage:
 
 
 def find_games(
-    wanted: GameFilter, *, size: int = 30, before: int | None = None, after: int | None = None
+    seen: QuerySet[Game],
+    wanted: GameFilter,
+    *,
+    size: int = 30,
+    before: int | None = None,
+    after: int | None = None,
 ) -> GamePage:
-    """The games next to the id `before` or `after`, or the newest."""
-    ids = _first_ids(list(_ranges(wanted)), size + 1, before, after)
+    """The games next to the id `before` or `after`, or the newest. `seen` is from `access`."""
+    ids = _first_ids(seen, list(_ranges(wanted)), size + 1, before, after)
     has_more = len(ids) > size
     games = (
         Game.objects.filter(pk__in=ids[:size])
@@ -69,8 +74,10 @@ def find_games(
     )
 
 
-def oldest_ids(wanted: GameFilter, *, after: int, skip: int, count: int) -> list[int]:
-    return _first_ids(list(_ranges(wanted)), count, None, after, skip)
+def oldest_ids(
+    seen: QuerySet[Game], wanted: GameFilter, *, after: int, skip: int, count: int
+) -> list[int]:
+    return _first_ids(seen, list(_ranges(wanted)), count, None, after, skip)
 
 
 def played_by(wanted: GameFilter) -> Q:
@@ -79,13 +86,13 @@ def played_by(wanted: GameFilter) -> Q:
     return Q(**south) | Q(**north)
 
 
-def count_played(wanted: GameFilter) -> int:
-    """For a filter that has a bot. Unlike one count of `played_by`, this reads only indexes."""
+def count_played(seen: QuerySet[Game], wanted: GameFilter) -> int:
+    """For a filter that has a bot. Unlike one count of `played_by`, this uses two indexes."""
     south, north = (Q(**seat) for seat in _seats(wanted))
-    count = Game.objects.filter(south).count() + Game.objects.filter(north).count()
+    count = seen.filter(south).count() + seen.filter(north).count()
     if wanted.result not in ("win", "loss"):
         both = Q(south_bot=wanted.bot, north_bot=wanted.bot)
-        count -= Game.objects.filter(both, south, north).count()
+        count -= seen.filter(both, south, north).count()
     return count
 
 
@@ -126,11 +133,21 @@ def _outcomes(fixed: Range, result: str, reason: str) -> Iterator[Range]:
 
 
 def _first_ids(
-    ranges: list[Range], count: int, before: int | None, after: int | None, skip: int = 0
+    seen: QuerySet[Game],
+    ranges: list[Range],
+    count: int,
+    before: int | None,
+    after: int | None,
+    skip: int = 0,
 ) -> list[int]:
     # Django cannot limit the parts of a union on SQLite, so this is SQL. Values stay parameters.
     way = "DESC" if after is None else "ASC"
     bound, edge = ("id < %s", before) if after is None and before else ("id > %s", after or 0)
+    is_seen, its_values = (
+        seen.query.get_compiler(connection=connection).compile(seen.query.where)
+        if seen.query.where
+        else ("1 = 1", ())
+    )
     parts: list[str] = []
     values: list[int | str] = []
     for number, columns in enumerate(ranges):
@@ -142,11 +159,11 @@ def _first_ids(
             last = list(columns)[-1]
             tests[-1], order = f"{last} BETWEEN %s AND %s", f"{last} {way}, {order}"
             values.append(columns[last])
-        values.append(edge)
+        values += [edge, *its_values]
         parts.append(
             f"SELECT id FROM (SELECT id FROM {Game._meta.db_table} "
-            f"WHERE {' AND '.join([*tests, bound])} ORDER BY {order} LIMIT {skip + count:d}) "
-            f"AS p{number}"
+            f"WHERE {' AND '.join([*tests, bound, is_seen])} "
+            f"ORDER BY {order} LIMIT {skip + count:d}) AS p{number}"
         )
     with connection.cursor() as cursor:
         page = f"ORDER BY id {way} LIMIT {count:d} OFFSET {skip:d}"

@@ -1,7 +1,10 @@
-"""The game on the front page."""
+"""The game on the front page. It is one that everybody may see."""
 
 from typing import Any
 
+from django.db.models import Exists, OuterRef
+
+from aloka import access
 from aloka.pages.board.frames import still_frame
 from aloka.pages.board.review import review
 from aloka.pages.board.verdicts import player_names
@@ -11,7 +14,7 @@ from aloka.pages.home.drama import drama
 from aloka.pages.replay.views import find_game
 from aloka_engines import get_ruleset
 from aloka_tournaments.champion import analysis as champion
-from aloka_tournaments.models import Analysis, Game
+from aloka_tournaments.models import Analysis
 
 _GAMES_TO_CHOOSE_FROM = 40
 _MOVES_BEFORE_THE_TURN = 6
@@ -22,12 +25,13 @@ def featured_game() -> dict[str, Any]:
     if analysed := snapshot("home:analysed", 0, _best_analysed).value:
         return _with_its_story(*analysed)
     if game_id := _best_of_the_newest():
-        return showcase_context(find_game(game_id))
+        return showcase_context(find_game(None, game_id))
     return {"ruleset": "awale", "frame": still_frame(get_ruleset("awale").start())}
 
 
 def _best_analysed() -> tuple[int, champion.Analysis] | None:
-    rows = Analysis.objects.filter(state=Analysis.State.DONE, game__isnull=False).order_by("-pk")
+    is_public = Exists(access.games(None).filter(pk=OuterRef("game")))
+    rows = Analysis.objects.filter(is_public, state=Analysis.State.DONE).order_by("-pk")
     best, most = None, 0.0
     for row in rows.select_related("game__south_bot", "game__north_bot")[:_GAMES_TO_CHOOSE_FROM]:
         assert row.game and row.answer
@@ -39,7 +43,7 @@ def _best_analysed() -> tuple[int, champion.Analysis] | None:
 
 def _with_its_story(game_id: int, analysis: champion.Analysis) -> dict[str, Any]:
     """It begins shortly before its turning point, so that a visitor sees that."""
-    game = find_game(game_id)
+    game = find_game(None, game_id)
     story = review(analysis, game.record(), player_names(game.south_bot.name, game.north_bot.name))
     assert story.turning_move
     return showcase_context(game, story.turning_move - _MOVES_BEFORE_THE_TURN) | {
@@ -50,9 +54,13 @@ def _with_its_story(game_id: int, analysis: champion.Analysis) -> dict[str, Any]
 
 def _best_of_the_newest() -> int | None:
     """One that was played out, and whose weaker player is the strongest."""
-    newest = Game.objects.order_by("-pk").values_list(
-        "pk", "reason", "south__rating__elo", "north__rating__elo"
-    )[:_GAMES_TO_CHOOSE_FROM]
+    newest = (
+        access.games(None)
+        .order_by("-pk")
+        .values_list("pk", "reason", "south__rating__elo", "north__rating__elo")[
+            :_GAMES_TO_CHOOSE_FROM
+        ]
+    )
     if not newest:
         return None
     return max(newest, key=lambda row: (row[1] == "rules", min(row[2] or 0, row[3] or 0)))[0]

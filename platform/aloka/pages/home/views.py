@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from aloka import access
 from aloka.pages.home.featured_game import featured_game
 from aloka.pages.ratings.ranking import Place, rank_bots
 from aloka.pages.tournaments.format_names import format_text
@@ -20,15 +21,15 @@ _LADDER_PLACES = 5
 def home(request: HttpRequest) -> HttpResponse:
     context = {
         **featured_game(),
-        "events": [(event, format_text(event.format).title) for event in _events()],
+        "events": [(event, format_text(event.format).title) for event in _events(request)],
         "ladders": _ladders(),
     }
     return render(request, "home/home.html", context)
 
 
-def _events() -> list[Tournament]:
+def _events(request: HttpRequest) -> list[Tournament]:
     """Those under way, then those to come. On a quiet site, the latest to finish fill the row."""
-    status, tournaments = Tournament.Status, Tournament.objects.defer("description")
+    status, tournaments = Tournament.Status, access.tournaments(request.user).defer("description")
     under_way = tournaments.filter(status__in=(status.RUNNING, status.PAUSED)).order_by("-pk")
     coming = tournaments.filter(status=status.OPEN).order_by(F("deadline").asc(nulls_last=True))
     finished = tournaments.filter(status=status.FINISHED).order_by("-finished_at")

@@ -26,7 +26,7 @@ GAMES_ON_A_PAGE = 100
 
 @require_safe
 def match(request: HttpRequest, pk: int) -> HttpResponse:
-    found = _find(pk)
+    found = _find(request, pk)
     kept_names.name_match(found)
     context = {
         "match": found,
@@ -42,7 +42,7 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def updates(request: HttpRequest, pk: int) -> HttpResponse:
-    found = _find(pk)
+    found = _find(request, pk)
     stage = _stage(found)
     if request.GET.get("seen") == _revision(found, stage):
         return nothing_new()
@@ -51,8 +51,10 @@ def updates(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse(results, headers={"Cache-Control": "no-store"})
 
 
-def _find(pk: int) -> Match:
-    related = Match.objects.select_related("tournament", "first__bot__owner", "second__bot__owner")
+def _find(request: HttpRequest, pk: int) -> Match:
+    related = access.matches(request.user).select_related(
+        "tournament", "first__bot__owner", "second__bot__owner"
+    )
     return get_object_or_404(related, pk=pk)
 
 

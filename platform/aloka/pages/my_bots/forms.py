@@ -1,9 +1,13 @@
+from typing import Any
+
 from django import forms
 from django.utils.text import format_lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from aloka.access import Visitor
 from aloka.pages.bots.descriptions import language_title
+from aloka.pages.common.club_field import add_club_field
 from aloka.pages.common.name_fields import NameField, ruleset_field
 from aloka_engines.dialects import DIALECTS, find_dialect
 from aloka_sandbox.languages import LANGUAGES
@@ -68,6 +72,10 @@ class UploadForm(NoteForm):
         help_text=_("It joins no tournament or ladder until you make it active."),
     )
     meant = forms.CharField(label=_("Which do you mean?"), required=False, widget=forms.RadioSelect)
+
+    def __init__(self, user: Visitor, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        add_club_field(self, user)
 
     def bot_name(self, owner_id: int) -> str | None:
         """None if the form must come back, to ask whether a bot of a similar name is meant."""

@@ -14,9 +14,10 @@ from aloka import access
 from aloka.access import UserRequest
 from aloka.pages.bots.challenges import recent_challenges
 from aloka.pages.bots.versions import page_of_versions
-from aloka.pages.common.refusals import add_refusal
+from aloka.pages.common.refusals import add_refusal, telling_refusal
 from aloka.pages.my_bots.forms import BotForm
 from aloka_tournaments.bots import deleting, managing, stopped_building
+from aloka_tournaments.clubs.life_cycle import check_open
 from aloka_tournaments.models import Bot, Version
 from aloka_tournaments.refusals import RefusedError
 
@@ -31,8 +32,8 @@ def my_bots(request: UserRequest) -> HttpResponse:
     stopped = stopped_building.latest().filter(bot=OuterRef("pk"))
     stopped = stopped.filter(stopped_building_at__gt=OuterRef("newest_at"))[:1]
     own = (
-        request.user.bots.filter(is_deleted=False)
-        .select_related("active_version__rating")
+        access.own_bots(request.user)
+        .select_related("club", "active_version__rating")
         .defer("active_version__log")
         .annotate(
             newest_id=Subquery(newest.values("pk")),
@@ -85,9 +86,10 @@ def activate(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
 @require_POST
 def set_retired(request: UserRequest, bot_id: int) -> HttpResponse:
     is_retired = request.POST.get("retired") != "no"
-    managing.set_retired(own_bot(request, bot_id), is_retired)
-    done = _("It has left the ladder.") if is_retired else _("It is back on the ladder.")
-    messages.success(request, done)
+    with telling_refusal(request):
+        managing.set_retired(own_bot(request, bot_id), is_retired)
+        done = _("It has left the ladder.") if is_retired else _("It is back on the ladder.")
+        messages.success(request, done)
     return redirect("my-bot", bot_id)
 
 
@@ -96,13 +98,15 @@ def delete(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = own_bot(request, bot_id)
     if request.method != "POST":
         return render(request, "my_bots/delete.html", {"bot": bot})
-    deleting.delete_bot(bot)
-    messages.success(request, _("%(bot)s is deleted.") % {"bot": bot.name})
+    with telling_refusal(request):
+        check_open(bot.club)  # Not in the service, which must also work for a closing account.
+        deleting.delete_bot(bot)
+        messages.success(request, _("%(bot)s is deleted.") % {"bot": bot.name})
     return redirect("my-bots")
 
 
 def own_bot(request: UserRequest, bot_id: int) -> Bot:
-    bot = get_object_or_404(Bot, pk=bot_id, is_deleted=False)
+    bot = get_object_or_404(access.bots(request.user), pk=bot_id, is_deleted=False)
     if not access.owns(request.user, bot):
         raise PermissionDenied
     return bot

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 
-from aloka import visited_tournaments
+from aloka import access, visited_tournaments
 from aloka.access import UserRequest
 from aloka.arrival import arrival_of
 from aloka.pages.common.numbers import small_number
@@ -24,12 +24,13 @@ _JUST_MISSED = timedelta(hours=1)
 class Prospect:
     tournament: Tournament
     state: str
-    """`open`, `entered`, `candidate`, `late`, `fixed-version`, `closed`, `other-ruleset` or
-    `no-place`."""
+    """`open`, `entered`, `candidate`, `late`, `fixed-version`, `closed`, `other-ruleset`,
+    `other-club` or `no-place`."""
     entered: list[Bot]
     """The author's bots that are in it."""
     code: str
     asks_for_code: bool
+    club_obstacle: str
 
     @property
     def url(self) -> str:
@@ -49,11 +50,14 @@ def prospect_of(request: UserRequest, version: Version | None = None) -> Prospec
         [entry.bot for entry in own],
         code,
         asks_for_code=not entries.code_admits(tournament, code),
+        club_obstacle=entries.club_obstacle(tournament, version.bot) if version else "",
     )
 
 
 def enter_if_asked(request: UserRequest, response: HttpResponse, bot: Bot) -> None:
-    tournament = Tournament.objects.filter(pk=small_number(request.POST.get("enter"))).first()
+    tournament = (
+        access.tournaments(request.user).filter(pk=small_number(request.POST.get("enter"))).first()
+    )
     if tournament:
         code = request.POST.get("join_code", "")
         visited_tournaments.remember(request, response, tournament.pk, code)
@@ -63,7 +67,8 @@ def enter_if_asked(request: UserRequest, response: HttpResponse, bot: Bot) -> No
 
 def _own_entries(request: UserRequest) -> QuerySet[Entry]:
     gone = (Entry.Status.WITHDRAWN, Entry.Status.DELETED)
-    return Entry.objects.filter(bot__owner=request.user.pk).exclude(status__in=gone)
+    seen = Entry.objects.filter(tournament__in=access.tournaments(request.user))
+    return seen.filter(bot__in=access.own_bots(request.user)).exclude(status__in=gone)
 
 
 def _tournament(request: UserRequest, version: Version | None) -> Tournament | None:
@@ -72,7 +77,11 @@ def _tournament(request: UserRequest, version: Version | None) -> Tournament | N
     if version:
         own = own.filter(bot=version.bot_id)
     known = [
-        *filter(_is_current, visited_tournaments.visited(request)),
+        *(
+            each
+            for each in visited_tournaments.visited(request)
+            if _is_current(each) and access.may_enter(request.user, each)
+        ),
         *(entry.tournament for entry in own.select_related("tournament").order_by("-pk")[:1]),
     ]
     ruleset = version.bot.ruleset if version else None
@@ -105,4 +114,6 @@ def _state(tournament: Tournament, own: list[Entry], version: Version | None) ->
         return "closed"
     if version and version.bot.ruleset != tournament.ruleset:
         return "other-ruleset"
+    if version and entries.club_obstacle(tournament, version.bot):
+        return "other-club"
     return "no-place" if len(own) >= tournament.entries_per_person else "open"

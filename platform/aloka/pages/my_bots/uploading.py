@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from aloka import access
 from aloka.access import UserRequest
 from aloka.arrival import arrival_of
+from aloka.pages.common.numbers import small_number
 from aloka.pages.common.refusals import add_refusal
 from aloka.pages.my_bots.forms import NoteForm, UploadForm, too_large
 from aloka.pages.my_bots.managing import own_bot
@@ -30,11 +31,11 @@ from aloka_tournaments.refusals import RefusedError
 @login_required
 def upload(request: UserRequest) -> HttpResponse:
     user = request.user
-    own_bots = list(user.bots.filter(is_deleted=False).order_by("name"))
+    own_bots = list(access.own_bots(user).order_by("name"))
     prospect = prospect_of(request)
     if request.method != "POST":
-        form = UploadForm(initial=_initial(request, own_bots, prospect))
-    elif (form := UploadForm(request.POST, request.FILES)).is_valid() and (
+        form = UploadForm(user, initial=_initial(request, own_bots, prospect))
+    elif (form := UploadForm(user, request.POST, request.FILES)).is_valid() and (
         name := form.bot_name(user.pk)
     ):
         try:
@@ -43,10 +44,11 @@ def upload(request: UserRequest) -> HttpResponse:
                 name,
                 form.cleaned_data["ruleset"],
                 form.upload(),
-                exempt=user.is_organiser,
+                exempt=access.is_unlimited(user),
                 at=arrival_of(request),
                 activate=not form.cleaned_data["candidate"],
                 note=form.cleaned_data["note"],
+                club=form.cleaned_data["club"],
             )
         except RefusedError as refusal:
             add_refusal(form, refusal)
@@ -63,7 +65,9 @@ def upload(request: UserRequest) -> HttpResponse:
         "limits": limits,
         "most_bytes": limits.upload_mb * MB,
         "too_large": too_large(limits.upload_mb),
-        "uploads_per_hour": None if user.is_organiser else settings.ALOKA_MAX_UPLOADS_PER_HOUR,
+        "uploads_per_hour": None
+        if access.is_unlimited(user)
+        else settings.ALOKA_MAX_UPLOADS_PER_HOUR,
         "toolchains": {name: toolchains[name] for name in LANGUAGES if name in toolchains},
     }
     return render(request, "my_bots/upload.html", context)
@@ -76,9 +80,17 @@ def _initial(
     for bot in own_bots:
         if str(bot.pk) == request.GET.get("bot", str(entered)):
             entry = bot.active_version.entry if bot.active_version else ""
-            initial = {"name": bot.name, "ruleset": bot.ruleset, "entry": entry}
+            initial = {
+                "name": bot.name,
+                "ruleset": bot.ruleset,
+                "entry": entry,
+                "club": bot.club_id,
+            }
             return initial | ({"candidate": "on"} if "candidate" in request.GET else {})
-    return {"ruleset": request.GET.get("ruleset") or (prospect and prospect.tournament.ruleset)}
+    return {
+        "ruleset": request.GET.get("ruleset") or (prospect and prospect.tournament.ruleset),
+        "club": small_number(request.GET.get("club")) or (prospect and prospect.tournament.club_id),
+    }
 
 
 @login_required
@@ -106,7 +118,11 @@ def save_note(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
 def _render_build(
     request: UserRequest, bot_id: int, number: int, note_form: NoteForm | None = None
 ) -> HttpResponse:
-    versions = Version.objects.select_related("bot__active_version").filter(bot__is_deleted=False)
+    versions = (
+        access.versions(request.user)
+        .select_related("bot__active_version")
+        .filter(bot__is_deleted=False)
+    )
     version = get_object_or_404(versions, bot=bot_id, number=number)
     if not access.may_read_logs(request.user, version.bot):
         raise PermissionDenied

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
+from aloka import access
 from aloka.access import Visitor
-from aloka.accounts.models import User
 from aloka_tournaments.arena.bot_arguments import HOUSE_PREFIX
 from aloka_tournaments.bots import levels
 from aloka_tournaments.champion import uploads
@@ -45,11 +45,7 @@ OPPONENTS = LEVELS | SIMPLE_BOTS
 
 def own_versions(user: Visitor) -> QuerySet[Version]:
     """Other dialects follow a game from its start in one process, which a reply does not have."""
-    if not isinstance(user, User):
-        return Version.objects.none()
-    versions = Version.objects.filter(
-        bot__owner=user, bot__is_deleted=False, status=Version.Status.READY, dialect="aloka"
-    )
+    versions = access.own_versions(user).filter(status=Version.Status.READY, dialect="aloka")
     return versions.select_related("bot").defer("log")
 
 

@@ -2,12 +2,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from uuid import UUID
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from aloka import access
 from aloka.accounts.client_address import client_address
 from aloka.pages.board import feed
 from aloka.pages.board.frames import game_frames
@@ -66,7 +66,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
         chosen["opponent"] = next(iter(SIMPLE_BOTS))
     unfinished = HumanGame.objects.none()
     if request.user.is_authenticated:
-        unfinished = HumanGame.objects.filter(player=request.user.pk, result="")
+        unfinished = access.human_games(request.user).filter(player=request.user.pk, result="")
     context = {
         "form": form,
         "chosen": chosen,
@@ -138,8 +138,7 @@ def retry(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def find_game(request: HttpRequest, pk: UUID) -> HumanGame:
-    """A visitor's game belongs to whoever has its address, which cannot be guessed."""
-    games = HumanGame.objects.filter(Q(player=None) | Q(player=request.user.pk))
+    games = access.human_games(request.user)
     return get_object_or_404(games.select_related("version__bot").defer("version__log"), pk=pk)
 
 

@@ -23,13 +23,13 @@ _PLAIN_TEXT = "text/plain; charset=utf-8"
 
 @require_safe
 def json_lines(request: HttpRequest, pk: int) -> HttpResponse:
-    line = write_json_line(find_game(pk).record())
+    line = write_json_line(find_game(request.user, pk).record())
     return attachment(line, f"game-{pk}.jsonl", "application/jsonl")
 
 
 @require_safe
 def ogn(request: HttpRequest, pk: int) -> HttpResponse:
-    game = find_game(pk)
+    game = find_game(request.user, pk)
     if get_ruleset(game.ruleset).board != "oware":
         raise Http404
     tournament = game.match.tournament
@@ -47,7 +47,7 @@ def ogn(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def bot_input(request: HttpRequest, pk: int, seat: str) -> HttpResponse:
     """All of it, or with `?move=` the part up to the request for that move."""
-    game = find_game(pk)
+    game = find_game(request.user, pk)
     log = get_object_or_404(game.logs.select_related("bot"), seat=seat)
     if not access.may_read_logs(request.user, log.bot):
         raise PermissionDenied

@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from aloka import access
+from aloka.access import Visitor
 from aloka.pages.board.review_card import answer_card, card_context
 from aloka.pages.board.verdicts import player_names, verdict
 from aloka.pages.board.viewer import frame_asked, stored_frames, viewer_context
@@ -17,8 +18,8 @@ from aloka_tournaments.events.entrants import kept_names
 from aloka_tournaments.models import Game, Match
 
 
-def find_game(pk: int) -> Game:
-    games = Game.objects.select_related(
+def find_game(user: Visitor, pk: int) -> Game:
+    games = access.games(user).select_related(
         "match__tournament", "south", "north", "south_bot", "north_bot"
     )
     game = get_object_or_404(games.defer("south__log", "north__log"), pk=pk)
@@ -29,7 +30,7 @@ def find_game(pk: int) -> Game:
 
 @require_safe
 def game(request: HttpRequest, pk: int) -> HttpResponse:
-    game = find_game(pk)
+    game = find_game(request.user, pk)
     frames = stored_frames(game)
     neighbours = game.match.games.filter(number__in=(game.number - 1, game.number + 1))
     ids = dict(neighbours.values_list("number", "pk"))
@@ -57,7 +58,7 @@ def game(request: HttpRequest, pk: int) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def analysis(request: HttpRequest, pk: int) -> HttpResponse:
-    game = find_game(pk)
+    game = find_game(request.user, pk)
     names = player_names(game.south_bot.name, game.north_bot.name)
     return answer_card(request, game, game.record(), names)
 

@@ -13,19 +13,19 @@ from aloka.access import UserRequest
 from aloka.arrival import arrival_of
 from aloka.pages.common.numbers import small_number
 from aloka.pages.common.refusals import telling_refusal
+from aloka.pages.tournaments.finding import find_tournament
 from aloka.visited_tournaments import tournament_url
 from aloka_tournaments.events.entrants import entries
-from aloka_tournaments.models import Entry, Tournament
 from aloka_tournaments.refusals import RefusedError
 
 
 @login_required
 @require_POST
 def enter(request: UserRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=pk)
+    tournament = find_tournament(request, pk)
     code = request.POST.get("join_code", "")[:40]
     with telling_refusal(request):
-        bot = request.user.bots.filter(pk=small_number(request.POST.get("bot"))).first()
+        bot = access.own_bots(request.user).filter(pk=small_number(request.POST.get("bot"))).first()
         if bot is None:
             raise RefusedError(_("Choose one of your own bots to enter."))
         entries.enter(tournament, bot, code, at=arrival_of(request))
@@ -36,8 +36,9 @@ def enter(request: UserRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def withdraw(request: UserRequest, pk: int, entry_pk: int) -> HttpResponse:
-    entry = get_object_or_404(Entry, tournament=pk, pk=entry_pk)
-    by_organiser = access.organises(request.user)
+    tournament = find_tournament(request, pk)
+    entry = get_object_or_404(tournament.entries, pk=entry_pk)
+    by_organiser = access.manages_tournament(request.user, tournament)
     if not (by_organiser or access.owns(request.user, entry.bot)):
         raise PermissionDenied
     with telling_refusal(request):

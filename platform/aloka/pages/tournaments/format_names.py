@@ -54,6 +54,13 @@ _FORMATS = {
 }
 
 
+CLUB_ADMISSIONS = {
+    Tournament.Admission.ORGANISER: _("The staff pick the entrants"),
+    Tournament.Admission.PUBLIC: _("The club’s members may enter"),
+    Tournament.Admission.CODE: _("Members with the join code may enter"),
+}
+
+
 class Tiebreak(NamedTuple):
     short: str | Promise
     meaning: str | Promise

@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from aloka import access
 from aloka.pages.common.game_terms import ruleset_choices
 from aloka.pages.tournaments.format_names import format_text
 from aloka_engines.rulesets.names import find_ruleset
@@ -34,7 +35,8 @@ def tournaments(request: HttpRequest) -> HttpResponse:
         When(status=Status.OPEN, then=1),
         default=2,
     )
-    listed = Tournament.objects.annotate(group=group).order_by("group", "-pk")
+    listed = access.tournaments(request.user).select_related("club")
+    listed = listed.annotate(group=group).order_by("group", "-pk")
     ruleset = find_ruleset(request.GET.get("ruleset", ""))
     if ruleset:
         listed = listed.filter(ruleset=ruleset)

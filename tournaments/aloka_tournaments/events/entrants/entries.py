@@ -6,11 +6,14 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from aloka_tournaments.bots import levels
+from aloka_tournaments.clubs import sharing
+from aloka_tournaments.clubs.life_cycle import check_open
 from aloka_tournaments.events.revisions import begin_change
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.models import Bot, Entry, Tournament, Version
@@ -40,6 +43,22 @@ def code_admits(tournament: Tournament, join_code: str) -> bool:
     return not needs_code or secrets.compare_digest(typed, tournament.join_code.encode())
 
 
+def admissible(tournament: Tournament, bots: QuerySet[Bot]) -> QuerySet[Bot]:
+    """Those that their authors can enter. A club's staff can also add public bots, as guests."""
+    bots = bots.filter(ruleset=tournament.ruleset)
+    if tournament.club_id:
+        return bots.filter(club=tournament.club_id)
+    return bots.exclude(club__is_private=True)
+
+
+def club_obstacle(tournament: Tournament, bot: Bot) -> str:
+    """Why its author cannot enter it, as far as clubs go. Blank if nothing is in the way."""
+    if tournament.club_id not in (None, bot.club_id):
+        message = _("%(bot)s was not made for this tournament’s club. Upload a bot for the club.")
+        return message % {"bot": bot}
+    return _kept_to_its_club(tournament, bot)
+
+
 @transaction.atomic
 def enter(
     tournament: Tournament, bot: Bot, join_code: str = "", *, at: datetime | None = None
@@ -50,16 +69,25 @@ def enter(
     if not code_admits(tournament, join_code):
         raise RefusedError(_("That is not this tournament's join code."), "join_code")
     _check_bot(tournament, bot, "bot")
+    if obstacle := club_obstacle(tournament, bot):
+        raise RefusedError(obstacle, "bot")
+    check_open(bot.club)
     present = tournament.entries.exclude(status=Entry.Status.WITHDRAWN)
     if present.filter(bot=bot).exists():
         raise RefusedError(_("%(bot)s has already entered.") % {"bot": bot}, "bot")
     allowed = tournament.entries_per_person
-    if present.filter(bot__owner=bot.owner_id, bot__is_deleted=False).count() >= allowed:
+    if present.filter(bot__in=sharing.team_bots(bot)).count() >= allowed:
         message = ngettext(
             "Each person may enter %(limit)d bot. Withdraw yours to enter another.",
             "Each person may enter %(limit)d bots. Withdraw one to enter another.",
             allowed,
         )
+        if bot.club_id:
+            message = ngettext(
+                "Each team may enter %(limit)d bot. Withdraw yours to enter another.",
+                "Each team may enter %(limit)d bots. Withdraw one to enter another.",
+                allowed,
+            )
         raise RefusedError(message % {"limit": allowed}, "bot")
     if withdrawn := tournament.entries.filter(bot=bot).first():
         withdrawn.status = Entry.Status.ENTERED
@@ -140,12 +168,21 @@ def _check_takes_entries(tournament: Tournament, at: datetime | None = None) -> 
 def _check_bot(tournament: Tournament, bot: Bot, field: str) -> None:
     if bot.is_deleted:
         raise RefusedError(_("%(bot)s has been deleted.") % {"bot": bot}, field)
+    if obstacle := _kept_to_its_club(tournament, bot):
+        raise RefusedError(obstacle, field)
     if bot.ruleset != tournament.ruleset:
         raise RefusedError(
             _("%(bot)s plays the ruleset %(its)s, and this tournament plays %(ours)s.")
             % {"bot": bot, "its": bot.ruleset, "ours": tournament.ruleset},
             field,
         )
+
+
+def _kept_to_its_club(tournament: Tournament, bot: Bot) -> str:
+    if bot.private_club_id in (None, tournament.club_id):
+        return ""
+    message = _("%(bot)s belongs to a private club, and can enter only that club’s tournaments.")
+    return message % {"bot": bot}
 
 
 def _check_room(tournament: Tournament, more: int) -> None:

@@ -6,20 +6,22 @@ from itertools import islice
 from typing import Any
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
+from aloka import access
 from aloka.arrival import ARRIVED_AT
 from aloka.pages.common import kept_files
 from aloka.pages.common.attachments import attachment, file_attachment
 from aloka.pages.common.numbers import small_number
 from aloka.pages.tournaments.entrants import Entrant, by_seed, load_entrants
 from aloka.pages.tournaments.exports.file_streams import csv_stream, json_stream, zip_stream
+from aloka.pages.tournaments.finding import find_tournament
 from aloka.pages.tournaments.results.standings import ranked
 from aloka_engines import get_ruleset
 from aloka_engines.records.json_lines import write_json_line
 from aloka_engines.records.ogn import write_ogn
+from aloka_tournaments.clubs import sharing
 from aloka_tournaments.events.entrants import kept_names
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.models import Game, Tournament
@@ -47,11 +49,15 @@ _TYPES = {
 
 @require_safe
 def standings(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=pk)
+    tournament = find_tournament(request, pk)
     tiebreaks = [name.replace("-", "_") for name in FORMATS[tournament.format].tiebreaks]
     results = ["points", "played", "won", "drawn", "lost", *tiebreaks]
     columns = ["rank", "bot", "owner", "version", "version_number", "seed", "status", *results]
-    rows = [dict.fromkeys(columns) | row for row in _standings(tournament, tiebreaks)]
+    teams = None
+    if access.sees_teams(request.user, tournament.club_id):
+        columns.insert(columns.index("owner") + 1, "team")
+        teams = sharing.team_names(tournament.club_id)
+    rows = [dict.fromkeys(columns) | row for row in _standings(tournament, tiebreaks, teams)]
     content = csv_stream(columns, rows) if suffix == "csv" else json_stream(rows)
     return attachment(
         b"".join(content), _file_name(tournament, "standings", suffix), _TYPES[suffix]
@@ -67,12 +73,12 @@ def games(request: HttpRequest, pk: int, suffix: str) -> FileResponse:
             return json_stream(map(Game.published, _games(tournament)))
         return (write_json_line(game.published()).encode() for game in _games(tournament))
 
-    return _written_once(request, get_object_or_404(Tournament, pk=pk), "games", suffix, content)
+    return _written_once(request, find_tournament(request, pk), "games", suffix, content)
 
 
 @require_safe
 def ogn(request: HttpRequest, pk: int) -> FileResponse:
-    tournament = get_object_or_404(Tournament, pk=pk)
+    tournament = find_tournament(request, pk)
     part = small_number(request.GET.get("part")) or 1
     if part not in ogn_parts(tournament):
         raise Http404
@@ -106,7 +112,9 @@ def _ogn_zip(tournament: Tournament, part: int, site: str) -> Iterator[bytes]:
     )
 
 
-def _standings(tournament: Tournament, tiebreaks: list[str]) -> Iterator[dict[str, Any]]:
+def _standings(
+    tournament: Tournament, tiebreaks: list[str], teams: dict[int, str] | None
+) -> Iterator[dict[str, Any]]:
     """Those who have no place follow the rest, with no rank."""
 
     def who(entrant: Entrant) -> dict[str, Any]:
@@ -116,7 +124,7 @@ def _standings(tournament: Tournament, tiebreaks: list[str]) -> Iterator[dict[st
             "version": entrant.version_id,
             "version_number": entrant.version_number,
             "status": entrant.status,
-        }
+        } | ({} if teams is None else {"team": teams.get(entrant.bot_id)})
 
     entrants = load_entrants(tournament)
     rows = ranked(tournament, by_seed(entrants)) if tournament.started_at else []

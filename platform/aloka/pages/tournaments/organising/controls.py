@@ -9,34 +9,37 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from aloka.access import UserRequest
-from aloka.pages.common.organiser_only import organiser_only
 from aloka.pages.common.refusals import telling_refusal
+from aloka.pages.tournaments.finding import for_managers
 from aloka_tournaments.events.entrants import disqualifying
 from aloka_tournaments.ladder import recounting
-from aloka_tournaments.models import Entry, Tournament
+from aloka_tournaments.models import Tournament
 
 
-@organiser_only
+@for_managers
 @require_POST
-def control(request: UserRequest, pk: int, service: Callable[[Tournament], object]) -> HttpResponse:
+def control(
+    request: UserRequest, tournament: Tournament, service: Callable[[Tournament], object]
+) -> HttpResponse:
     """Start, pause, resume or cancel. The page that follows shows the new status."""
-    tournament = get_object_or_404(Tournament, pk=pk)
     with telling_refusal(request):
         service(tournament)
     return redirect(tournament)
 
 
-@organiser_only
+@for_managers
 @require_POST
-def set_rated(request: UserRequest, pk: int, rated: bool) -> HttpResponse:
-    return redirect(recounting.set_rated(get_object_or_404(Tournament, pk=pk), rated))
+def set_rated(request: UserRequest, tournament: Tournament, rated: bool) -> HttpResponse:
+    with telling_refusal(request):
+        recounting.set_rated(tournament, rated)
+    return redirect(tournament)
 
 
-@organiser_only
+@for_managers
 @require_POST
-def disqualify(request: UserRequest, pk: int, entry_pk: int) -> HttpResponse:
-    entry = get_object_or_404(Entry, tournament=pk, pk=entry_pk)
+def disqualify(request: UserRequest, tournament: Tournament, entry_pk: int) -> HttpResponse:
+    entry = get_object_or_404(tournament.entries, pk=entry_pk)
     with telling_refusal(request):
         disqualifying.disqualify(entry)
         messages.success(request, _("%(bot)s is disqualified.") % {"bot": entry.bot})
-    return redirect("tournament", pk)
+    return redirect(tournament)

@@ -3,14 +3,14 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from aloka.access import UserRequest
-from aloka.pages.common.organiser_only import organiser_only
 from aloka.pages.tournaments.entrants import by_seed, load_entrants
+from aloka.pages.tournaments.finding import for_managers
 from aloka.pages.tournaments.results.match_boxes import box_of, match_rows
 from aloka_tournaments.events import life_cycle
 from aloka_tournaments.models import Match, Tournament
@@ -18,10 +18,9 @@ from aloka_tournaments.models import Match, Tournament
 FAULTS_ON_A_PAGE = 50
 
 
-@organiser_only
+@for_managers
 @require_safe
-def faults(request: UserRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=pk)
+def faults(request: UserRequest, tournament: Tournament) -> HttpResponse:
     seeded = by_seed(load_entrants(tournament))
     stalled = match_rows(tournament.matches.filter(state=Match.State.STALLED))
     newest = Paginator(tournament.faults.order_by("-pk"), FAULTS_ON_A_PAGE)
@@ -33,10 +32,9 @@ def faults(request: UserRequest, pk: int) -> HttpResponse:
     return render(request, "tournaments/organising/faults.html", context)
 
 
-@organiser_only
+@for_managers
 @require_POST
-def retry(request: UserRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=pk)
+def retry(request: UserRequest, tournament: Tournament) -> HttpResponse:
     if count := life_cycle.retry(tournament):
         text = ngettext(
             "%(count)d match is queued again.", "%(count)d matches are queued again.", count

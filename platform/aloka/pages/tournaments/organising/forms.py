@@ -11,9 +11,11 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from aloka import access
+from aloka.access import Visitor
 from aloka.pages.common.game_terms import ruleset_choices
 from aloka.pages.common.numbers import small_number
-from aloka.pages.tournaments.format_names import FormatText, format_text
+from aloka.pages.tournaments.format_names import CLUB_ADMISSIONS, FormatText, format_text
 from aloka_engines.rulesets.names import find_ruleset
 from aloka_tournaments import input_checks
 from aloka_tournaments.arena.openings import BOOK, FILE, RANDOM
@@ -23,7 +25,7 @@ from aloka_tournaments.events.typed_deadlines import read_deadline
 from aloka_tournaments.formats import FORMATS, OPTIONS, find_format
 from aloka_tournaments.formats.options import Option
 from aloka_tournaments.ladder.time_controls import is_far_from_ladder, ladder_time
-from aloka_tournaments.models import Tournament, Version
+from aloka_tournaments.models import Club, Tournament, Version
 from aloka_tournaments.refusals import RefusedError
 
 if TYPE_CHECKING:
@@ -135,8 +137,11 @@ class TermsForm(forms.Form):
     unsent_openings = RANDOM
     """For a request that names none, and so never saw the proposal."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, club: Club | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if club:
+            self.fields["admission"].widget.choices = list(CLUB_ADMISSIONS.items())
+            self.fields["entries_per_person"].label = _("Entries for each team")
         self.fields.update({name: _option_field(option) for name, option in OPTIONS.items()})
         self.fields["openings"].widget.choices = [
             (name, label)
@@ -211,16 +216,19 @@ class EditForm(TermsForm):
 
     def __init__(self, data: QueryDict | None, tournament: Tournament) -> None:
         chosen = {"proposed_for": f"{tournament.ruleset} {tournament.time_control}"}
-        super().__init__(data, initial=Terms.of(tournament).columns() | chosen)
+        super().__init__(
+            data, initial=Terms.of(tournament).columns() | chosen, club=tournament.club
+        )
         self.unsent_openings = tournament.openings
 
 
 class VersionsField(forms.Field):
     widget = forms.MultipleHiddenInput
+    versions = Version.objects.none()
 
     def to_python(self, value: Sequence[str] | None) -> list[Version]:
         ids = list(dict.fromkeys(small_number(each) for each in value or () if each))
-        found = Version.objects.select_related("bot").defer("log").in_bulk(ids)
+        found = self.versions.select_related("bot__club").defer("log").in_bulk(ids)
         if len(found) < len(ids):
             raise forms.ValidationError(
                 _("One of those bots does not exist. Choose from the list.")
@@ -228,11 +236,18 @@ class VersionsField(forms.Field):
         return [found[pk] for pk in ids]
 
 
-class EntrantsForm(forms.Form):
+class _PicksVersions(forms.Form):
+    def offer_versions(self, user: Visitor) -> None:
+        for field in self.fields.values():
+            if isinstance(field, VersionsField):
+                field.versions = access.versions(user)
+
+
+class EntrantsForm(_PicksVersions):
     entrants = VersionsField(error_messages={"required": _("Tick the bots to add.")})
 
 
-class NewTournamentForm(TermsForm):
+class NewTournamentForm(TermsForm, _PicksVersions):
     entrants = VersionsField(label=_("Entrants"), required=False)
     challenger = VersionsField(label=_("Challenger"), required=False)
 

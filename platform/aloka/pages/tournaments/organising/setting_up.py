@@ -1,16 +1,20 @@
 """An organiser creates a tournament, edits it, adds its entrants, or copies it to run again."""
 
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from aloka import access
 from aloka.access import UserRequest
-from aloka.pages.common.organiser_only import organiser_only
+from aloka.pages.common.numbers import small_number
 from aloka.pages.common.refusals import marking_refusal, telling_refusal
 from aloka.pages.tournaments.entrants import load_entrants
+from aloka.pages.tournaments.finding import for_managers
 from aloka.pages.tournaments.organising.entrant_picker import picker_context
 from aloka.pages.tournaments.organising.forms import (
     EditForm,
@@ -22,28 +26,33 @@ from aloka_engines.rulesets.names import find_ruleset
 from aloka_tournaments.events import setting_up
 from aloka_tournaments.events.entrants import deadlines, entries
 from aloka_tournaments.events.terms import Terms
-from aloka_tournaments.models import Tournament
+from aloka_tournaments.models import Club, Tournament
 
 
-@organiser_only
+@login_required
 def create(request: UserRequest) -> HttpResponse:
+    club = _club_asked(request)
     usual = Terms(name="", openings=proposed_openings(Terms.ruleset))
     sent = request.POST.get("ruleset", "")
-    picker = picker_context(find_ruleset(sent) or usual.ruleset, request.POST)
+    picker = picker_context(request, find_ruleset(sent) or usual.ruleset, club)
     if _asks_for_picker(request):
         return render(request, "tournaments/organising/entrant_picker.html", picker)
-    form = NewTournamentForm(request.POST or None, initial=vars(usual))
+    form = NewTournamentForm(request.POST or None, initial=vars(usual), club=club)
+    form.offer_versions(request.user)
     if form.is_valid():
         with marking_refusal(form):
             if not form.propose_unrated():
-                made = setting_up.create_tournament(request.user.pk, form.terms(), form.versions())
+                made = setting_up.create_tournament(
+                    request.user.pk, form.terms(), form.versions(), club=club
+                )
                 return redirect(made)
-    return render(request, "tournaments/organising/form.html", picker | {"form": form})
+    return render(
+        request, "tournaments/organising/form.html", picker | {"form": form, "club": club}
+    )
 
 
-@organiser_only
-def edit(request: UserRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=pk)
+@for_managers
+def edit(request: UserRequest, tournament: Tournament) -> HttpResponse:
     if tournament.status != Tournament.Status.OPEN:
         messages.error(request, _("This tournament is no longer open."))
         return redirect(tournament)
@@ -65,13 +74,13 @@ def edit(request: UserRequest, pk: int) -> HttpResponse:
     return render(request, "tournaments/organising/form.html", context)
 
 
-@organiser_only
-def entrants(request: UserRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=pk)
-    picker = picker_context(tournament.ruleset, request.POST, tournament)
+@for_managers
+def entrants(request: UserRequest, tournament: Tournament) -> HttpResponse:
+    picker = picker_context(request, tournament.ruleset, tournament.club, tournament)
     if _asks_for_picker(request):
         return render(request, "tournaments/organising/entrant_picker.html", picker)
     form = EntrantsForm(request.POST if request.method == "POST" else None)
+    form.offer_versions(request.user)
     if form.is_valid():
         with marking_refusal(form):
             entries.add_versions(tournament, added := form.cleaned_data["entrants"])
@@ -82,10 +91,9 @@ def entrants(request: UserRequest, pk: int) -> HttpResponse:
     return render(request, "tournaments/organising/entrants.html", picker | context)
 
 
-@organiser_only
+@for_managers
 @require_POST
-def run_again(request: UserRequest, pk: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=pk)
+def run_again(request: UserRequest, tournament: Tournament) -> HttpResponse:
     with telling_refusal(request):
         same = request.POST.get("versions") == "same"
         tournament = setting_up.copy_tournament(tournament, request.user.pk, same_versions=same)
@@ -93,6 +101,16 @@ def run_again(request: UserRequest, pk: int) -> HttpResponse:
             request, _("This is the new tournament. Change what you wish, then start it.")
         )
     return redirect(tournament)
+
+
+def _club_asked(request: UserRequest) -> Club | None:
+    """That of `?club=`. The person must be allowed to make a tournament there."""
+    club = None
+    if "club" in request.GET:
+        club = get_object_or_404(access.clubs(request.user), pk=small_number(request.GET["club"]))
+    if not access.manages(request.user, club.pk if club else None):
+        raise PermissionDenied
+    return club
 
 
 def _asks_for_picker(request: UserRequest) -> bool:

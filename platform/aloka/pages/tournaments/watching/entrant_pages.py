@@ -2,27 +2,32 @@
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from aloka import access
 from aloka.pages.tournaments.entrants import by_seed, load_entrants
+from aloka.pages.tournaments.finding import find_tournament
 from aloka.pages.tournaments.format_names import round_title
 from aloka.pages.tournaments.results import standings
 from aloka.pages.tournaments.results.match_boxes import box_of, match_rows
 from aloka_engines.spelling import fold_accents
-from aloka_tournaments.models import Tournament
 
 MATCHES_ON_A_PAGE = 96
 
 
 @require_safe
 def entrant(request: HttpRequest, pk: int, entry_pk: int) -> HttpResponse:
-    found = get_object_or_404(Tournament, pk=pk)
+    found = find_tournament(request, pk)
     entrants = load_entrants(found)
     shown = next((each for each in entrants if each.entry_id == entry_pk), None)
     if shown is None:
         raise Http404
-    context: dict[str, object] = {"tournament": found, "entrant": shown}
+    context: dict[str, object] = {
+        "tournament": found,
+        "entrant": shown,
+        "manages": access.manages_tournament(request.user, found),
+    }
     if shown.seed is not None:
         seeded = by_seed(entrants)
         own = found.matches.filter(first_seed=shown.seed).union(
@@ -43,7 +48,7 @@ def entrant(request: HttpRequest, pk: int, entry_pk: int) -> HttpResponse:
 
 @require_safe
 def find(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Tournament, pk=pk)
+    found = find_tournament(request, pk)
     sought = request.GET.get("name", "").strip()
     plain = fold_accents(sought)
     near = [

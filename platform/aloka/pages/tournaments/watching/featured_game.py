@@ -1,4 +1,4 @@
-"""The game on a tournament's board, drawn once for all spectators. No session, no user.
+"""The game on a tournament's board, drawn once for all spectators.
 
 A page asks again only when it has played all the moves that it holds.
 """
@@ -7,21 +7,23 @@ import gzip
 import time
 from typing import Any, NamedTuple
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from aloka import access
+from aloka.access import Visitor
 from aloka.pages.board.frames import game_frames
 from aloka.pages.board.viewer import after_set_ups, showcase_context, viewer_context
 from aloka.pages.common.numbers import small_number
-from aloka.pages.common.snapshot_cache import snapshot
+from aloka.pages.common.snapshot_cache import Snapshot, snapshot
 from aloka.pages.replay.live import being_played
 from aloka.pages.replay.views import find_game
 from aloka.pages.tournaments.watching import polls
 from aloka_engines.records import GameRecord
-from aloka_tournaments.models import Game, Match
+from aloka_tournaments.models import Match
 
 # A game in play has its number of frames for a revision. This one is news to any reader.
 _PAST_THAT_GAME = 10**9
@@ -38,24 +40,33 @@ def featured_game(request: HttpRequest, pk: int) -> HttpResponse:
     """Game `?game=` of `?match=`. Until that one is stored, whatever the match is playing."""
     match_id = small_number(request.GET.get("match"))
     number = small_number(request.GET.get("game"))
-    games = Game.objects.filter(tournament=pk, match=match_id, number=number)
-    if game_id := games.values_list("pk", flat=True).first():
-        drawing = snapshot(f"featured:{game_id}:{get_language()}", 0, lambda: _stored(game_id))
-    else:
-        key = f"featured:{pk}:{match_id}:{number}:{get_language()}"
-        drawing = snapshot(key, int(time.monotonic()), lambda: _in_play(pk, match_id, number))
+    try:
+        drawing = _drawing(None, pk, match_id, number)
+    except Http404:
+        # Asked each time, since a kept drawing is given with no further question.
+        get_object_or_404(access.matches(request.user).only("pk"), tournament=pk, pk=match_id)
+        drawing = _drawing(request.user, pk, match_id, number)
     packed, revision = drawing.value
     return polls.answer(request, packed, shown=revision, latest=revision)
 
 
-def _stored(game_id: int) -> _Drawing:
-    game = find_game(game_id)
+def _drawing(user: Visitor, pk: int, match_id: int, number: int) -> Snapshot[_Drawing]:
+    """With no `user`, it finds only what everybody may see."""
+    games = access.games(user).filter(tournament=pk, match=match_id, number=number)
+    if game_id := games.values_list("pk", flat=True).first():
+        return snapshot(f"featured:{game_id}:{get_language()}", 0, lambda: _stored(user, game_id))
+    key = f"featured:{pk}:{match_id}:{number}:{get_language()}:{'members' if user else 'public'}"
+    return snapshot(key, int(time.monotonic()), lambda: _in_play(user, pk, match_id, number))
+
+
+def _stored(user: Visitor, game_id: int) -> _Drawing:
+    game = find_game(user, game_id)
     context = showcase_context(game) | {"phase": "over"}
     return _Drawing(_draw(game.match, game.number, context), _PAST_THAT_GAME)
 
 
-def _in_play(pk: int, match_id: int, number: int) -> _Drawing:
-    matches = Match.objects.filter(tournament=pk, first__isnull=False, second__isnull=False)
+def _in_play(user: Visitor, pk: int, match_id: int, number: int) -> _Drawing:
+    matches = access.matches(user).filter(tournament=pk, first__isnull=False, second__isnull=False)
     matches = matches.select_related("first__bot", "second__bot").defer("first__log", "second__log")
     match = get_object_or_404(matches, pk=match_id)
     live = being_played(match)

@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from aloka import access
+from aloka.access import Visitor
+from aloka.pages.tournaments.finding import find_tournament
 from aloka.pages.tournaments.watching.polls import nothing_new
 from aloka.visited_tournaments import code_for, tournament_url
 from aloka_tournaments.events.entrants import awaited_builds, entries
 from aloka_tournaments.jobs import scheduler_pulse
-from aloka_tournaments.models import Bot, Entry, Match, Tournament, Version
+from aloka_tournaments.models import Entry, Match, Tournament, Version
 
 ORGANISER_POLL_MS = 2000
 ENTRY_POLL_MS = 10_000
@@ -22,7 +24,7 @@ ENTRY_POLL_MS = 10_000
 @require_safe
 @never_cache
 def panel(request: HttpRequest, pk: int) -> HttpResponse:
-    context = panel_context(request, get_object_or_404(Tournament, pk=pk))
+    context = panel_context(request, find_tournament(request, pk))
     if request.GET.get("seen") == context["panel_revision"]:
         return nothing_new()
     return render(request, "tournaments/watching/personal_panel.html", context)
@@ -31,7 +33,9 @@ def panel(request: HttpRequest, pk: int) -> HttpResponse:
 def panel_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     takes_entries = entries.takes_entries(tournament)
     code = code_for(request, tournament) if takes_entries else ""
+    manages = access.manages_tournament(request.user, tournament)
     context: dict[str, Any] = {
+        "manages": manages,
         "tournament": tournament,
         "takes_entries": takes_entries,
         "code": code,
@@ -39,9 +43,9 @@ def panel_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any
         "panel_every": ENTRY_POLL_MS if takes_entries else 0,
     }
     if request.user.is_authenticated:
-        context |= _for_author(request.user.pk, tournament, takes_entries)
+        context |= _for_author(request.user, tournament, takes_entries)
     trouble = {}
-    if access.organises(request.user):
+    if manages:
         trouble = _trouble(tournament)
         context |= trouble | {
             "join_link": request.build_absolute_uri(
@@ -52,15 +56,19 @@ def panel_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any
         }
     # An organiser with no bot of his own needs no invitation to enter one.
     is_author = context.get("own_bots") or context.get("own_entries")
-    context["invites_entry"] = takes_entries and (is_author or not access.organises(request.user))
+    context["invites_entry"] = (
+        takes_entries and (is_author or not manages) and access.may_enter(request.user, tournament)
+    )
     state = (tournament.status, takes_entries, bool(tournament.frozen_at), *trouble.values())
     if takes_entries:
         state += tuple(entry.newest_status for entry in context.get("own_entries", ()))
     return context | {"panel_revision": "-".join(map(str, state))}
 
 
-def _for_author(user_id: int | None, tournament: Tournament, takes_entries: bool) -> dict[str, Any]:
-    present = tournament.entries.filter(bot__owner=user_id)
+def _for_author(user: Visitor, tournament: Tournament, takes_entries: bool) -> dict[str, Any]:
+    present = tournament.entries.filter(
+        Q(bot__owner=user and user.pk) | Q(bot__in=access.own_bots(user))
+    )
     if tournament.status == Tournament.Status.OPEN:
         present = present.exclude(status__in=(Entry.Status.WITHDRAWN, Entry.Status.DELETED))
     newest = Version.objects.filter(bot=OuterRef("bot"), is_candidate=False).order_by("-number")[:1]
@@ -74,7 +82,7 @@ def _for_author(user_id: int | None, tournament: Tournament, takes_entries: bool
     )
     if not takes_entries or len(own) >= tournament.entries_per_person:
         return {"own_entries": own}
-    bots = Bot.objects.filter(owner=user_id, ruleset=tournament.ruleset, is_deleted=False)
+    bots = entries.admissible(tournament, access.own_bots(user))
     others = bots.exclude(entries__in=own).order_by("is_retired", "name")
     return {"own_entries": own, "may_enter": True, "own_bots": others}
 

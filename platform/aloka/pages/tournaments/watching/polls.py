@@ -1,15 +1,18 @@
-"""What spectators ask for again and again. Nothing here may touch the session or the user."""
+"""What spectators ask for again and again.
+
+A poll of what everybody may see touches neither the session nor the user.
+"""
 
 import gzip
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
+from aloka import access
 from aloka.pages.common.numbers import small_number
+from aloka.pages.tournaments.finding import find_tournament
 from aloka.pages.tournaments.paging import Selection
 from aloka.pages.tournaments.results.overview import LAG_SECONDS, overview_snapshot
-from aloka_tournaments.models import Tournament
 
 REVISIONS_HEADER = "Aloka-Revisions"
 """That of what is sent, then the latest."""
@@ -19,7 +22,8 @@ _HEADERS = {"Cache-Control": "no-store", "Content-Security-Policy": "default-src
 
 @require_safe
 def updates(request: HttpRequest, pk: int, projector: bool = False) -> HttpResponse:
-    revision = get_object_or_404(Tournament.objects.only("revision"), pk=pk).revision
+    public = access.tournaments(None).filter(pk=pk).only("revision").first()
+    revision = (public or find_tournament(request, pk)).revision
     if _seen(request) == revision:
         return nothing_new()
     selection = Selection.from_query(request.GET)

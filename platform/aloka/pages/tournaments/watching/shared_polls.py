@@ -1,6 +1,8 @@
 """Answers a crowd's polls before they reach Django.
 
 A few times a second one poll goes through. Its answer serves all who ask alike until the next.
+That poll goes as a visitor's, so a private club's tournament has no shared answer: each of its
+members' polls goes to Django.
 `benchmarks/spectators.py` needs this: a shared answer costs under a hundredth of Django's, and
 Django alone would need most of a core for its 830 polls a second.
 """
@@ -19,6 +21,8 @@ from aloka.pages.tournaments.watching.polls import REVISIONS_HEADER, has_news
 SHARED_SECONDS = 0.1
 _RENEWAL_SECONDS = 0.5
 """How long an expired answer may serve while the next one is fetched."""
+_UNSHARED_SECONDS = 10
+"""How long a poll that a visitor is refused goes straight to Django."""
 _MOST_KEPT = 200
 _CHOSEN = "aloka.shared_answer"
 
@@ -46,6 +50,7 @@ class SharedAnswers:
     def __init__(self, application: WSGIApplication) -> None:
         self._application = application
         self._kept: dict[tuple[object, ...], _Answer] = {}
+        self._unshared_until: dict[tuple[object, ...], float] = {}
         self._renewing: set[tuple[object, ...]] = set()
         self._renewer = ThreadPoolExecutor(1)
         self._language = re.compile(rf"(?<![^; ]){settings.LANGUAGE_COOKIE_NAME}=[^;]*")
@@ -92,6 +97,8 @@ class SharedAnswers:
     def _fetch(self, environ: WSGIEnvironment) -> tuple[_Answer | None, int]:
         if (poll := self._read(environ)) is None:
             return None, 0
+        if self._unshared_until.get(poll.key, 0) > time.monotonic():
+            return None, 0
         answer = self._kept.get(poll.key)
         if answer is None or answer.expires_at <= time.monotonic():
             if answer:  # Others need not wait while the overview is drawn anew.
@@ -100,9 +107,12 @@ class SharedAnswers:
         return answer, poll.seen
 
     def _renew(self, key: tuple[object, ...], environ: WSGIEnvironment) -> _Answer | None:
-        answer = _ask(self._application, environ)
-        if len(self._kept) >= _MOST_KEPT:
-            self._kept.clear()
+        status, answer = _ask(self._application, environ)
+        for known in (self._kept, self._unshared_until):
+            if len(known) >= _MOST_KEPT:
+                known.clear()
+        if status.startswith("404"):
+            self._unshared_until[key] = time.monotonic() + _UNSHARED_SECONDS
         if answer is None:
             self._kept.pop(key, None)
         else:
@@ -110,11 +120,13 @@ class SharedAnswers:
         return answer
 
 
-def _ask(application: WSGIApplication, environ: WSGIEnvironment) -> _Answer | None:
-    """None for anything but a poll's answer, such as an error or a redirect."""
+def _ask(application: WSGIApplication, environ: WSGIEnvironment) -> tuple[str, _Answer | None]:
+    """The status, with None for anything but a poll's answer, such as an error or a redirect."""
+    statuses: list[str] = []
     headers: list[tuple[str, str]] = []
 
     def note(status: str, given: list[tuple[str, str]], error: object = None) -> None:
+        statuses.append(status)
         headers.extend(given)
 
     response = application(environ, note)  # type: ignore[arg-type]
@@ -124,6 +136,6 @@ def _ask(application: WSGIApplication, environ: WSGIEnvironment) -> _Answer | No
         response.close()  # type: ignore[attr-defined]
     revisions = dict(headers).get(REVISIONS_HEADER)
     if revisions is None:
-        return None
+        return statuses[-1], None
     shown, latest = map(int, revisions.split())
-    return _Answer(time.monotonic() + SHARED_SECONDS, shown, latest, headers, body)
+    return statuses[-1], _Answer(time.monotonic() + SHARED_SECONDS, shown, latest, headers, body)

@@ -4,12 +4,13 @@ import gzip
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
 from aloka import access, visited_tournaments
 from aloka.pages.tournaments.exports.views import ogn_parts
+from aloka.pages.tournaments.finding import find_tournament
 from aloka.pages.tournaments.paging import Selection
 from aloka.pages.tournaments.results.overview import LAG_SECONDS, overview_snapshot
 from aloka.pages.tournaments.watching import shared_page
@@ -20,7 +21,7 @@ from aloka_tournaments.models import Tournament
 
 @require_safe
 def tournament(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Tournament, pk=pk)
+    found = find_tournament(request, pk)
     overview = _overview(request, found, projector=False)
 
     def context() -> dict[str, Any]:
@@ -29,22 +30,28 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     if shared_page.is_shared(request, found):
         return shared_page.render_shared(request, found, overview, context)
     response = render(request, shared_page.TEMPLATE, context() | {"overview": overview})
-    if entries.takes_entries(found) and not access.organises(request.user):
+    if entries.takes_entries(found) and not access.manages_tournament(request.user, found):
         visited_tournaments.remember(request, response, pk)
     return response
 
 
 @require_safe
 def projector(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Tournament, pk=pk)
-    context = {"tournament": found, "overview": _overview(request, found, projector=True)}
+    found = find_tournament(request, pk)
+    context = {
+        "tournament": found,
+        "overview": _overview(request, found, projector=True),
+        "manages": access.manages_tournament(request.user, found),
+    }
     return render(request, "tournaments/watching/projector.html", context)
 
 
 def _overview(request: HttpRequest, shown: Tournament, *, projector: bool) -> str:
     selection = Selection.from_query(request.GET)
     # An organiser must see at once what he has just done.
-    may_lag = shown.status == Tournament.Status.RUNNING and not access.organises(request.user)
+    may_lag = shown.status == Tournament.Status.RUNNING and not access.manages_tournament(
+        request.user, shown
+    )
     lag = LAG_SECONDS if may_lag else 0
     overview = overview_snapshot(shown.pk, shown.revision, selection, projector=projector, lag=lag)
     return mark_safe(gzip.decompress(overview.value).decode())

@@ -1,0 +1,25 @@
+"""How many games a person may see, from counters: a site may hold millions."""
+
+from django.db.models import Q, Sum
+
+from aloka import access
+from aloka.access import Visitor
+from aloka_engines.rulesets import RULESETS
+from aloka_tournaments.models import Match, Scale, Version
+
+
+def count_games(user: Visitor, ruleset: str = "") -> int:
+    rulesets = [ruleset] if ruleset else list(RULESETS)
+    public = Scale.objects.filter(ruleset__in=rulesets).aggregate(games=Sum("games", default=0))
+    count: int = public["games"]
+    clubs = dict(access.clubs(user).values_list("pk", "is_private"))
+    if private := [pk for pk, is_private in clubs.items() if is_private]:
+        count += access.games(user).filter(private_club__in=private, ruleset__in=rulesets).count()
+    if len(private) < len(clubs):
+        # A public scale's counter includes the checks of public clubs' assignments.
+        versions = Version.objects.filter(bot__club__is_private=False)
+        checks = Match.objects.filter(Q(first__in=versions) | Q(second__in=versions))
+        checks = checks.filter(graded_bot__isnull=False, private_club=None, ruleset__in=rulesets)
+        unseen = checks.exclude(pk__in=checks & access.matches(user))
+        count -= 2 * unseen.aggregate(pairs=Sum("pairs_played", default=0))["pairs"]
+    return count
