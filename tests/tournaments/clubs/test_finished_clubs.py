@@ -10,7 +10,7 @@ from tests.support.clubs import Course
 
 
 def every_row():
-    models = apps.get_app_config("aloka_tournaments").get_models()
+    models = apps.get_app_config("tournaments").get_models()
     kept = (model for model in models if model is not SourceToCheck)
     return {model.__name__: list(model.objects.order_by("pk").values()) for model in kept}
 

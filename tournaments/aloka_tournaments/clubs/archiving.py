@@ -1,19 +1,28 @@
 """Archiving a finished club, opening it again, and copying it for another year."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from aloka_tournaments.clubs.life_cycle import create_club, lock_club
 from aloka_tournaments.events import life_cycle as events
 from aloka_tournaments.ladder.scales import record_change, scales_of
 from aloka_tournaments.matches import dispatch
-from aloka_tournaments.models import Club, Match, Tournament
+from aloka_tournaments.models import Club, Match, Tournament, Version
 
 
 def unfinished_events(club: Club) -> QuerySet[Tournament]:
     over = (Tournament.Status.FINISHED, Tournament.Status.CANCELLED)
     return club.tournaments.exclude(status__in=over).order_by("pk")
+
+
+def hidden_matches(club: Club) -> QuerySet[Match]:
+    """Those that nobody outside the club has seen."""
+    if not club.is_private:
+        return Match.objects.filter(graded_bot__club=club)
+    versions = Version.objects.filter(bot__club=club)
+    by_bots = Q(first__in=versions) | Q(second__in=versions)
+    return Match.objects.filter(by_bots | Q(private_club=club) | Q(tournament__club=club))
 
 
 @transaction.atomic
@@ -23,8 +32,7 @@ def archive(club: Club) -> None:
     club.save(update_fields=["archived_at"])
     for tournament in unfinished_events(club).select_for_update(no_key=True):
         events.cancel(tournament)
-    casual = Match.objects.filter(private_club=club, tournament=None, graded_bot=None)
-    dispatch.cancel(casual)
+    dispatch.cancel(hidden_matches(club).filter(graded_bot=None))
     _plan_ladders(club)
 
 

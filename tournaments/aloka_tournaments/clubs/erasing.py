@@ -39,14 +39,16 @@ def erase(club: Club, *, seconds: float | None = None) -> bool:
 def _steps(club: Club) -> Iterator[None]:
     """Yields after each transaction that deleted something."""
     archiving.archive(club)
-    bots = list(club.bots.values_list("pk", flat=True))
-    # Nobody outside the club has seen these.
-    hidden = Q(private_club=club) if club.is_private else Q(graded_bot__in=bots)
     with transaction.atomic():
-        dispatch.cancel(Match.objects.filter(hidden))
+        dispatch.cancel(archiving.hidden_matches(club))
+    yield from _delete(club.assignments.all(), at_once=1)
     yield from _delete(club.members.filter(is_staff=False))
-    yield from _delete(Game.objects.filter(hidden))
-    yield from _delete(Match.objects.filter(hidden))
+    # Found once, since no index leads to them.
+    matches = list(archiving.hidden_matches(club).values_list("pk", flat=True))
+    for start in range(0, len(matches), ROWS_AT_ONCE):
+        some = matches[start : start + ROWS_AT_ONCE]
+        yield from _delete(Game.objects.filter(match__in=some))
+        yield from _delete(Match.objects.filter(pk__in=some))
     yield from _erase_private(club) if club.is_private else _release_public(club)
 
 
@@ -72,6 +74,9 @@ def _release_public(club: Club) -> Iterator[None]:
         yield
     yield from _delete(club.tournaments.filter(matches=None), at_once=1)
     with transaction.atomic():
+        # A bot that was deleted earlier kept the sources that it had handed in.
+        digests = Version.objects.filter(bot__club=club).values_list("digest", flat=True)
+        stored_sources.check_later(digests)
         club.tournaments.update(club=None, revision=F("revision") + 1)
         club.bots.update(club=None)
 

@@ -1,9 +1,12 @@
 """Adding and editing the members of a club."""
 
+from collections.abc import Iterable
+
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from aloka_engines.spelling import fold_accents
 from aloka_tournaments.clubs import teams
 from aloka_tournaments.clubs.life_cycle import lock_open_club
 from aloka_tournaments.clubs.rosters.invitations import forget_address
@@ -78,6 +81,11 @@ def is_last_of_staff(member: Member) -> bool:
 def check_not_last_of_staff(member: Member) -> None:
     if is_last_of_staff(member):
         raise RefusedError(_("A club needs staff. Make somebody else staff first."), "is_staff")
+
+
+def in_order(people: Iterable[Member]) -> list[Member]:
+    """Staff first, then by name. Sorted here, since SQLite puts É after Z."""
+    return sorted(people, key=lambda each: (not each.is_staff, fold_accents(str(each)), each.pk))
 
 
 def is_on_roster(member: Member) -> bool:

@@ -96,9 +96,8 @@ def draw_teams(request: UserRequest, pk: int) -> HttpResponse:
 
 
 def _staff_page(request: UserRequest, club: Club, **forms: Any) -> HttpResponse:
-    people = club.members.select_related("user", "team")
-    in_order = people.order_by("-is_staff", Lower("name"), Lower("user__username"), "pk")
-    page = Paginator(in_order, _ON_A_PAGE).get_page(request.GET.get("page"))
+    people = members.in_order(club.members.select_related("user", "team"))
+    page = Paginator(people, _ON_A_PAGE).get_page(request.GET.get("page"))
     saved = {member: member.team.name if member.team else "" for member in page}
     context = {
         "page": page,
@@ -112,7 +111,7 @@ def _staff_page(request: UserRequest, club: Club, **forms: Any) -> HttpResponse:
             for member, team in saved.items()
         ],
         "teams": club.teams.order_by("pk"),
-        "alone": people.filter(team=None, is_staff=False).count(),
+        "alone": club.members.filter(team=None, is_staff=False).count(),
         "add_form": AddMemberForm(),
         "draw_form": DrawTeamsForm(),
         "most_members": members.MOST_MEMBERS,

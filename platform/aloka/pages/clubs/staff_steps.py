@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from aloka_tournaments.clubs.members import is_on_roster
+from aloka_tournaments.clubs.members import in_order, is_on_roster
 from aloka_tournaments.models import Club
 
 
@@ -16,7 +16,7 @@ class Step(NamedTuple):
 
 
 def staff_context(club: Club) -> dict[str, Any]:
-    people = list(club.members.filter(is_staff=False).select_related("user").order_by("name", "pk"))
+    people = in_order(club.members.filter(is_staff=False).select_related("user"))
     has_roster = any(map(is_on_roster, people))
     joined = [member for member in people if member.user]
 

@@ -201,7 +201,7 @@ def test_the_api_makes_a_club_and_lists_its_members_to_staff(cast):
 
 def test_an_admin_finds_clubs_and_members_and_can_archive(course, cast):
     admin = cast.user("admin", is_staff=True, is_superuser=True)
-    base = "/admin/aloka_tournaments/"
+    base = "/admin/tournaments/"
     assert "classmate" in text(admin, f"{base}member/?q=Game")
     assert "Next steps" in text(admin, course.club.get_absolute_url())
 
