@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from aloka_tournaments.arena.core_lending import borrow_core
+from aloka_tournaments.clubs.life_cycle import check_open
 from aloka_tournaments.events.revisions import begin_change
 from aloka_tournaments.ladder import history, tallies
 from aloka_tournaments.ladder.scales import record_change
@@ -24,6 +25,7 @@ _GAMES_IN_A_BATCH = 200
 @transaction.atomic
 def set_rated(tournament: Tournament, rated: bool) -> Tournament:
     tournament = begin_change(tournament.pk)
+    check_open(tournament.club)
     if tournament.rated != rated and tournament.games_played:
         tournament.recounted_to = 0
         record_change(tournament.scale)

@@ -1,4 +1,14 @@
 from aloka_tournaments.models.analyses import Analysis, PositionStudy
+from aloka_tournaments.models.assignments import (
+    Assignment,
+    Check,
+    CheckResult,
+    Credit,
+    Extension,
+    GradeChange,
+    GradingSeed,
+    Submission,
+)
 from aloka_tournaments.models.bots import Bot, Version
 from aloka_tournaments.models.clubs import Club, Member, Team
 from aloka_tournaments.models.drafts import Draft, DraftFile
@@ -15,15 +25,22 @@ from aloka_tournaments.models.workers import Fault, Pulse, Worker
 
 __all__ = [
     "Analysis",
+    "Assignment",
     "Assist",
     "Bot",
+    "Check",
+    "CheckResult",
     "Club",
+    "Credit",
     "Draft",
     "DraftFile",
     "Entry",
+    "Extension",
     "Fault",
     "Game",
     "GameLog",
+    "GradeChange",
+    "GradingSeed",
     "HumanGame",
     "Job",
     "Mail",
@@ -41,6 +58,7 @@ __all__ = [
     "SeenGame",
     "Slice",
     "SourceToCheck",
+    "Submission",
     "Tally",
     "Team",
     "Tournament",
