@@ -100,6 +100,7 @@ def test_an_option_is_whole_if_its_three_values_are_and_its_line_reads_back(valu
         ("greed = {default = 1, min = 0, max = 1000000001}", "to 1000000000"),
         ("greed = {default = 1, min = 3, max = 2}", "'greed' has min = 3, above its max = 2"),
         ("greed = {default = 2.5, min = 0, max = 2}", "'greed' has default = 2.5, which is not"),
+        ("greed = {default = 1,5, min = 0, max = 2}", "'default = 1,5' has a comma"),
         ("'a b' = {default = 1, min = 0, max = 2}", "cannot be named 'a b'"),
         ("--a = {default = 1, min = 0, max = 2}", "cannot be named '--a'"),
         (f"{'a' * 41} = {{default = 1, min = 0, max = 2}}", "up to 40 letters"),
@@ -111,6 +112,11 @@ def test_an_option_is_whole_if_its_three_values_are_and_its_line_reads_back(valu
 def test_a_bad_option_is_refused_by_name(lines, words):
     with pytest.raises(UploadRefusedError, match=words):
         options_of(lines)
+
+
+def test_a_line_pasted_from_a_web_page_is_read():
+    line = "greed = {default = 1, min = 0, max = 2}"
+    assert options_of(line.replace(" ", "\xa0")) == (Option("greed", 1, 0, 2),)
 
 
 def test_options_are_a_table():

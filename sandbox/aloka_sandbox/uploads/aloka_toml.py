@@ -1,5 +1,6 @@
 """An author's settings, from `aloka.toml` and from the form or command that took the upload."""
 
+import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ _EXAMPLES = {
     "exclude": 'exclude = ["gui/", "*_old.c"]',
 }
 _OPTIONS = "options"
+_DECIMAL_COMMA = re.compile(r"\b(default|min|max) ?= ?-?[0-9]+,[0-9]+")
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,15 @@ def _parse(file: bytes) -> dict[str, object]:
     # tomllib needs quadratic memory for a key with many dots, and recurses into brackets.
     if len(file) > _LARGEST_FILE_KB * KB or max(map(file.count, b".[{")) > _MOST_PUNCTUATION:
         raise UploadRefusedError(N_("aloka.toml is too long. It needs only a few short lines."))
+    text = plain_text(file).decode()
     try:
-        table = tomllib.loads(plain_text(file).decode())
+        table = _load(text)
     except ValueError as error:
+        if comma := _DECIMAL_COMMA.search(text):
+            raise UploadRefusedError(
+                N_("In aloka.toml, %(text)s has a comma. A number has only digits and a point."),
+                text=quote(comma[0]),
+            ) from error
         raise UploadRefusedError(
             N_(
                 "aloka.toml is not valid TOML: %(cause)s. Put each setting on a line of its own, "
@@ -92,6 +100,13 @@ def _parse(file: bytes) -> dict[str, object]:
                 keys=", ".join(_EXAMPLES),
             )
     return table
+
+
+def _load(text: str) -> dict[str, object]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(text.replace("\xa0", " "))  # As it is pasted from a web page.
 
 
 def _text(table: dict[str, object], key: str) -> str | None:

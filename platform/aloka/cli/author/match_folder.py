@@ -78,7 +78,8 @@ class MatchFolder:
             try:
                 setup = Setup.from_json(data)
             except ValueError as error:
-                raise ValueError(f"Its {SETUP_FILE} cannot be used. {error}") from None
+                cause = str(error).rstrip(".")
+                raise ValueError(f"Its {SETUP_FILE} cannot be used. {cause}.") from None
             return cls(path, setup, _locked((path / _RECORDS_FILE).open("r+b")))
         except OSError as error:
             raise ValueError(f"Cannot open {error.filename}: {error.strerror}.") from error
@@ -87,17 +88,23 @@ class MatchFolder:
     def resume_command(self) -> str:
         return printable(_command(self.path))
 
-    def recover(self) -> None:
-        """Counts the whole pairs, and cuts off what follows. Raises `ValueError` for damage."""
+    def recover(self) -> bool:
+        """Counts the whole pairs, and says if it cut off anything after them.
+
+        Raises `ValueError` for other damage.
+        """
         end = 0
         for count, _ in enumerate(self._read_records(), 1):
             if count % 2 == 0:
                 self.games, end = count, self._records.tell()
         with _writing(self.path):
+            self._records.seek(end)
+            is_cut = bool(self._records.read(_LONGEST_LINE).strip())
             self._records.truncate(end)
             self._records.seek(max(0, end - 1))
             if self._records.read() not in (b"", b"\n"):
                 self._append(b"\n")
+        return is_cut
 
     def saved_pairs(self) -> Iterator[PlayedPair]:
         records = islice(self._read_records(), self.games)
@@ -138,8 +145,9 @@ class MatchFolder:
                 return
             if record is None or not self._is_game(count + 1, record):
                 raise ValueError(
-                    f"Line {number:,} of its {_RECORDS_FILE} is not game {count + 1:,} of this "
-                    "match. Delete that line and those after it, to play those games again."
+                    f"Line {number:,} of its {_RECORDS_FILE} is not a whole record of game "
+                    f"{count + 1:,} of this match. Restore the file. Or delete that line and "
+                    "those after it, to play those games again."
                 )
             count += 1
             yield record

@@ -75,7 +75,7 @@ class Setup:
             setup = TypeAdapter(cls).validate_python(json.loads(data))
         except ValidationError as error:
             first = error.errors()[0]
-            raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+            raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
         except (ValueError, RecursionError):
             raise ValueError("It is not valid JSON.") from None
         terms = setup.terms

@@ -17,6 +17,7 @@ from aloka.cli.author.match_play import play_match
 from aloka.cli.author.match_setup import SavedBot, Setup
 from aloka.cli.author.match_terms import Terms
 from aloka.cli.errors import refusing
+from aloka.cli.terminal import plain_console, printable
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_sandbox.uploads import Upload
 from aloka_tournaments.orders.local_match import LocalMatch
@@ -68,7 +69,9 @@ def resume_match(
             _, uploads = load_bots(arguments, terms, path)
             for saved, argument, upload in zip(setup.bots, arguments, uploads, strict=True):
                 saved.check_same(SavedBot.of(argument, saved.name, upload))
-            folder.recover()
+            if folder.recover():
+                note = f"The last pair in {path} was not saved whole, so it is played again."
+                plain_console(stderr=True).print(printable(note))
         names = [bot.name for bot in setup.bots]
         local = _prepare(arguments, names, uploads, terms, sandbox or setup.sandbox)
         with refusing(SandboxFaultError):

@@ -153,7 +153,7 @@ def test_only_a_folder_is_resumed_and_save_points_to_resume(saved):
 
 @pytest.mark.slow
 def test_a_sequential_test_is_the_same_after_a_kill_and_ctrl_c(author):
-    match = "match", "house:greedy", "house:random", "--sprt", "0,5", "--seed", 1, "--jobs", 2
+    match = "match", "house:greedy", "house:random", "--sprt", "0,3", "--seed", 1, "--jobs", 2
     kept = author.folder / "kept"
     process = author.spawn(*match, "--save", kept)
     for stop in (signal.SIGKILL, signal.SIGINT):
