@@ -14,11 +14,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aloka_tournaments.bots.managing import lock_bot
+from aloka_tournaments.clubs import sharing
 from aloka_tournaments.events.entrants import disqualifying
 from aloka_tournaments.events.revisions import raise_revisions_showing
 from aloka_tournaments.ladder.scales import record_change
 from aloka_tournaments.matches import dispatch
-from aloka_tournaments.models import Bot, Entry, HumanGame, Match, Tournament, Version
+from aloka_tournaments.models import Bot, Entry, HumanGame, Match, Member, Tournament, Version
 from aloka_tournaments.stored_text import storable
 
 logger = logging.getLogger(__name__)
@@ -49,7 +50,7 @@ def withdraw(version_id: int, log: str) -> None:
         notice="",
         log="" if version.bot.is_deleted else storable(f"{_HEADING}\n\n{log}"),
     )
-    record_change(version.bot.ruleset)
+    record_change(version.bot.scale)
     if is_news:
         logger.warning("A version stopped building", extra={"version": version.pk})
         transaction.on_commit(lambda: raise_revisions_showing(version.bot))
@@ -78,7 +79,11 @@ def _end_casual_games(version: Version) -> None:
 def _send_mail(version: Version) -> None:
     if not settings.ALOKA_SENDS_MAIL:
         return
-    people = get_user_model().objects.filter(Q(pk=version.bot.owner_id) | Q(is_organiser=True))
+    bot = version.bot
+    authors = sharing.team_of(bot.owner_id, bot.club_id) if bot.owner_id else []
+    staff = Member.objects.filter(club=bot.club_id, is_staff=True).values("user")
+    in_charge = Q(pk__in=staff) if bot.club_id else Q(is_organiser=True)
+    people = get_user_model().objects.filter(Q(pk__in=authors) | in_charge)
     addresses = people.filter(is_active=True).exclude(email="").values_list("email", flat=True)
     subject = "[Aloka] " + _("%(version)s stopped building") % {"version": version}
     text = _(

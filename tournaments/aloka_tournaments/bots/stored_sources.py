@@ -14,6 +14,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import Error as DatabaseError
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.functions import Now
 
 from aloka_sandbox.errors import SandboxFaultError
@@ -25,6 +26,9 @@ logger = logging.getLogger(__name__)
 
 _GRACE = timedelta(hours=1)
 _ROUND_SECONDS = 2
+
+KEEPS_SOURCE = Q(bot__is_deleted=False) | Q(submissions__isnull=False, bot__is_owner_erased=False)
+"""Of versions. What was handed in for a grade stays until its owner's account is closed."""
 
 
 def store_source(content: bytes) -> str:
@@ -80,7 +84,7 @@ def drop_unused_sources() -> None:
     due = SourceToCheck.objects.filter(noted_at__lt=Now() - _GRACE)
     end = time.monotonic() + _ROUND_SECONDS
     for digest in list(due.order_by("noted_at").values_list("digest", flat=True)):
-        users = Version.objects.filter(digest=digest, bot__is_deleted=False)
+        users = Version.objects.filter(KEEPS_SOURCE, digest=digest)
         try:
             if not users.exists():
                 # A storage that is silent shows it here, while nothing is locked.

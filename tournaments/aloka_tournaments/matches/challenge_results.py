@@ -89,7 +89,7 @@ def _count_finished_slices(match: Match) -> None:
     match.first_points, match.second_points = totals.points
     if totals.ends(match.sprt) or match.pairs_played >= match.pairs:
         _finish(match, totals)  # Before the scale is locked, since a promotion locks the bot.
-    record_change(match.ruleset, new_games=len(games))
+    record_change(match.scale, new_games=len(games))
     Game.objects.bulk_create(games)
     GameLog.objects.bulk_create(logs)
 

@@ -1,7 +1,8 @@
 """Deals the pairs of challenges to the cores, a slice at a time.
 
 Each free core goes to the user who has the fewest, so one challenge alone gets them all. A test
-gets only the cores that tournaments leave. Other challenges are short, and may always have half.
+gets only the cores that tournaments and checks leave. Other challenges are short, and may always
+have half.
 """
 
 import math
@@ -45,16 +46,17 @@ def dispatch(capacity: Capacity) -> int:
     return capacity.slots  # Others are busy dealing them.
 
 
-def cores_left_by_tournaments(capacity: Capacity) -> int:
+def cores_left(capacity: Capacity) -> int:
     in_flight = Match.objects.filter(state__in=Match.IN_FLIGHT, queue__in=capacity.queues)
-    return max(capacity.slots - in_flight.exclude(tournament=None).count(), 0)
+    ahead = in_flight.filter(kind__in=(Match.Kind.TOURNAMENT, Match.Kind.CHECK))
+    return max(capacity.slots - ahead.count(), 0)
 
 
 class _Dealer:
     def __init__(self, challenges: dict[int, Match], capacity: Capacity) -> None:
         self._challenges = challenges
         self._slots = capacity.slots
-        self._left = cores_left_by_tournaments(capacity)
+        self._left = cores_left(capacity)
         self._slices: defaultdict[int, list[Slice]] = defaultdict(list)
         self._in_flight: list[Slice] = []
         """The oldest first."""

@@ -10,6 +10,7 @@ from aloka_engines.spelling import LONGEST_VALUE
 from aloka_tournaments import hourly_limits, input_checks
 from aloka_tournaments.arena.limits import stored_time_control
 from aloka_tournaments.bots import levels
+from aloka_tournaments.clubs import sharing
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.jobs.registry import kind_of
 from aloka_tournaments.ladder.time_controls import ladder_openings, ladder_time
@@ -40,7 +41,7 @@ def challenge(
     """Text is taken as it was typed. The time control and the openings default to the ladder's."""
     ruleset = version.bot.ruleset
     _check_players(version, opponent)
-    if promote and version.bot.owner_id != challenger_id:
+    if promote and not sharing.bots_of(challenger_id).filter(pk=version.bot_id).exists():
         raise RefusedError(_("You can promote only your own versions."), "promote")
     if adjudicate and not can_adjudicate(ruleset):
         message = _(
@@ -61,6 +62,7 @@ def challenge(
         openings=input_checks.clean_openings(openings or ladder_openings(ruleset), ruleset),
         kind=Match.Kind.CHALLENGE,
         challenger_id=challenger_id,
+        private_club_id=sharing.club_of_challenge(version.bot, opponent.bot),
         time_control=_clean_time(time_control, ruleset) if time_control else ladder_time(ruleset),
         pairs=games // 2,
         adjudicate=adjudicate,

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from aloka_tournaments.jobs import queues
 from aloka_tournaments.jobs.workers import Capacity
 from aloka_tournaments.ladder import backing_off
-from aloka_tournaments.matches import challenge_turns
+from aloka_tournaments.matches import challenge_turns, check_turns
 from aloka_tournaments.models import Match, SeenGame, Slice, Tournament, Version
 
 
@@ -35,7 +35,8 @@ def dispatch_tournament(tournament: Tournament, capacity: Capacity) -> None:
 
 
 def dispatch_others(capacity: Capacity) -> None:
-    """Challenges first. The ladder gets the cores that are left."""
+    """Checks first, then challenges. The ladder gets the cores that are left."""
+    check_turns.dispatch(window(capacity), capacity)
     taken = challenge_turns.dispatch(capacity)
     if settings.ALOKA_LADDER:
         ladder = Match.objects.filter(tournament=None, kind=Match.Kind.LADDER)

@@ -18,8 +18,8 @@ from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.jobs.leases import Claim
 from aloka_tournaments.ladder.scales import record_change
-from aloka_tournaments.ladder.tallies import count_games
-from aloka_tournaments.matches import dispatch
+from aloka_tournaments.ladder.tallies import count_games, is_rated_in
+from aloka_tournaments.matches import check_turns, dispatch
 from aloka_tournaments.matches.totals import first_points
 from aloka_tournaments.models import Game, GameLog, Match, Tournament, Version
 from aloka_tournaments.stored_text import storable
@@ -30,6 +30,9 @@ logger = logging.getLogger(__name__)
 def store_games(claim: Claim[Match], played: Sequence[PlayedGame]) -> None:
     """`played` holds whole pairs. Raises `ClaimLostError` if the match is no longer ours."""
     match = claim.job
+    assert match.first and match.second
+    if match.kind == Match.Kind.CHECK:
+        played = check_turns.fair_pairs(played)
     games = [draft_game(match, match.games_played + n, game) for n, game in enumerate(played, 1)]
     logs = [log for game, row in zip(played, games, strict=True) for log in draft_logs(game, row)]
     fair = [game for game in games if not game.starved]
@@ -39,13 +42,17 @@ def store_games(claim: Claim[Match], played: Sequence[PlayedGame]) -> None:
         tournament = begin_change(match.tournament_id) if match.tournament_id else None
         match.tournament = tournament  # Whether it is rated may have changed during play.
         _score(claim, tournament, len(games) // 2, (won, len(games) - won))
-        record_change(match.ruleset, new_games=len(games))
-        if match.is_rated:
-            count_games(match.ruleset, fair)
+        if match.kind != Match.Kind.CHECK:  # Not even their number is for classmates to see.
+            record_change(match.scale, new_games=len(games))
+        if match.is_rated and is_rated_in(match.private_club_id, match.first, match.second):
+            count_games(match.scale, fair)
         Game.objects.bulk_create(games)
         GameLog.objects.bulk_create(logs)
         if match.kind == Match.Kind.LADDER:
-            players = Version.objects.filter(pk__in=(match.first_id, match.second_id))
+            at_home = [
+                each for each in (match.first, match.second) if each.bot.scale == match.scale
+            ]
+            players = Version.objects.filter(pk__in=[each.pk for each in at_home])
             players.update(ladder_games=F("ladder_games") + len(fair))
         if tournament:
             tournament.games_played += len(games)
@@ -91,6 +98,8 @@ def draft_game(match: Match, number: int, played: PlayedGame) -> Game:
         match_id=match.pk,
         number=number,
         tournament_id=match.tournament_id,
+        private_club_id=match.private_club_id,
+        graded_bot_id=match.graded_bot_id,
         south=south,
         north=north,
         south_bot_id=south.bot_id,

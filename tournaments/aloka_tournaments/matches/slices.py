@@ -13,7 +13,7 @@ from aloka_tournaments.bots.stored_sources import source_of
 from aloka_tournaments.champion.books import book
 from aloka_tournaments.events.revisions import begin_change
 from aloka_tournaments.jobs.leases import Claim
-from aloka_tournaments.matches import dispatch
+from aloka_tournaments.matches import check_turns, dispatch
 from aloka_tournaments.models import Match, OpeningList, Slice, Tournament, Version
 from aloka_tournaments.orders.playing import PlayOrder
 
@@ -56,6 +56,9 @@ def _load_players(match: Match) -> None:
 
 
 def _has_deleted_bot(match: Match) -> bool:
+    if match.kind == Match.Kind.CHECK:  # What was handed in outlives its bot, but not its owner.
+        assert match.first and match.second
+        return match.first.bot.is_owner_erased or match.second.bot.is_deleted
     return any(player and player.bot.is_deleted for player in (match.first, match.second))
 
 
@@ -90,9 +93,10 @@ def _all_lines(match: Match) -> Iterable[Line]:
 
 
 def in_hand() -> QuerySet[Match]:
-    """What waits on the ladder is only a plan."""
+    """What waits on the ladder is only a plan. A check that is out of tries is the staff's."""
     matches = Match.objects.filter(state__in=Match.UNFINISHED)
     matches = matches.exclude(kind=Match.Kind.LADDER, state=Match.State.WAITING)
+    matches = matches.exclude(check_turns.OUT_OF_TRIES)
     return matches.exclude(tournament__status=Tournament.Status.PAUSED)
 
 

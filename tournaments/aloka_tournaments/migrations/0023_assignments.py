@@ -12,6 +12,19 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterField(
+            model_name="match",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("tournament", "Tournament"),
+                    ("ladder", "Ladder"),
+                    ("challenge", "Challenge"),
+                    ("check", "Check"),
+                ],
+                max_length=10,
+            ),
+        ),
         migrations.CreateModel(
             name="Assignment",
             fields=[

@@ -21,6 +21,7 @@ class Match(Job):
         TOURNAMENT = "tournament"
         LADDER = "ladder"
         CHALLENGE = "challenge"
+        CHECK = "check"
 
     class Promotion(models.TextChoices):
         ASKED = "asked"
@@ -81,8 +82,9 @@ class Match(Job):
     """Pairs before this one are played, or belong to a slice."""
     slice_pairs = models.PositiveSmallIntegerField(default=1)
     """How many its next slice gets."""
+
     turn = models.PositiveBigIntegerField(default=0)
-    """The challenge that got a core last has the highest."""
+    """The challenge, or the check, that got a core last has the highest."""
 
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True, blank=True)
@@ -123,7 +125,7 @@ class Match(Job):
 
     @property
     def is_rated(self) -> bool:
-        return self.tournament.rated if self.tournament else self.kind != self.Kind.CHALLENGE
+        return self.tournament.rated if self.tournament else self.kind == self.Kind.LADDER
 
     @property
     def games_played(self) -> int:

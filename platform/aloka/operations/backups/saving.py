@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Q
 from django.utils import timezone
 
 from aloka.operations.backend_checks import database_place, has_site
@@ -67,7 +68,12 @@ def _save_once(path: Path) -> tuple[Apps, Saved]:
 
 
 def _needed_uploads(schema: Apps) -> set[str]:
-    versions = schema.get_model("tournaments", "Version").objects.filter(bot__is_deleted=False)
+    model = schema.get_model("tournaments", "Version")
+    # The tables may be those of a release that had no assignments.
+    kept = (
+        stored_sources.KEEPS_SOURCE if hasattr(model, "submissions") else Q(bot__is_deleted=False)
+    )
+    versions = model.objects.filter(kept)
     return set(versions.values_list("digest", flat=True))
 
 

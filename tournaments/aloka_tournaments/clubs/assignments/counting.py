@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from aloka_tournaments.models import Version
-from aloka_tournaments.models.assignments import Assignment, Credit, Submission
+from aloka_tournaments.models import Assignment, Credit, Submission, Version
 
 DAY = timedelta(days=1)
 
@@ -69,7 +68,7 @@ def has_failed(version: Version) -> bool:
 
 
 def counted_submissions(assignment: Assignment) -> list[Submission]:
-    """One for each team, oldest first, with `version.bot` loaded. Staff's own tries are left out."""
+    """One for each team of students, oldest first, with `version.bot` loaded."""
     register = Register(assignment)
     counted = {each for member, each in register.counted.items() if member not in register.staff}
     return [submission for submission in register.submissions if submission in counted]

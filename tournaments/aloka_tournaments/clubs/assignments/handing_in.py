@@ -1,0 +1,117 @@
+"""Handing in a version, and who is credited with it."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from aloka_tournaments import hourly_limits
+from aloka_tournaments.clubs import sharing
+from aloka_tournaments.clubs.assignments import grading
+from aloka_tournaments.clubs.assignments.counting import Register
+from aloka_tournaments.models import Assignment, Club, Member, Submission, Version
+from aloka_tournaments.refusals import RefusedError
+
+MOST_IN_AN_HOUR = 20
+"""For one team and one assignment."""
+
+
+@transaction.atomic
+def hand_in(
+    assignment: Assignment, user_id: int, version: Version, *, at: datetime | None = None
+) -> Submission:
+    """`at` is when the request arrived. The version that counts already gives its submission."""
+    at = at or timezone.now()
+    grading.lock(assignment)
+    member = _member(assignment, user_id)
+    _check_version(assignment, user_id, version)
+    register, team = Register(assignment), team_of(member)
+    current = {register.counted.get(each) for each in team}
+    if len(current) == 1 and (same := current.pop()) and same.version_id == version.pk:
+        return same
+    _check_time(register, member, at)
+    submission = assignment.submissions.create(
+        version=version,
+        sender=member,
+        team=member.team,
+        team_name=member.team.name if member.team else "",
+        at=at,
+        awaits_build=True,
+    )
+    submission.members.set(team)
+    grading.advance(assignment)
+    return submission
+
+
+def check_may_hand_in(assignment: Assignment, user_id: int, at: datetime) -> None:
+    """Before an upload that is made only to be handed in."""
+    _check_time(Register(assignment), _member(assignment, user_id), at)
+
+
+def team_of(member: Member) -> list[int]:
+    """The ids of its members, whether they have joined or not."""
+    if member.team_id is None:
+        return [member.pk]
+    return list(Member.objects.filter(team=member.team_id).values_list("pk", flat=True))
+
+
+def versions_to_hand_in(assignment: Assignment, user_id: int) -> QuerySet[Version]:
+    bots = sharing.bots_of(user_id).filter(club=assignment.club_id, ruleset=assignment.ruleset)
+    usable = Version.objects.filter(bot__in=bots).exclude(status=Version.Status.FAILED)
+    return usable.select_related("bot").defer("log").order_by("-pk")
+
+
+def follow_teams(club: Club) -> None:
+    """The club must be locked. A newcomer to a team shares the work that it can still replace.
+
+    So new teams for a later assignment never change the grades of an earlier one.
+    """
+    now = timezone.now()
+    for assignment in club.assignments.exclude(next_closing=None):
+        register = Register(assignment)
+        work_of = {
+            each.team_id: each
+            for each in sorted(register.counted.values(), key=lambda each: (each.at, each.pk))
+            if each.team_id and register.closing_of(each) > now
+        }
+        newcomers = club.members.filter(team__in=work_of).exclude(pk__in=register.counted)
+        for member, team in newcomers.values_list("pk", "team"):
+            work_of[team].members.add(member)
+        grading.advance(assignment)
+
+
+def _member(assignment: Assignment, user_id: int) -> Member:
+    members = Member.objects.filter(club=assignment.club_id, user=user_id)
+    member = members.select_related("team").first()
+    if member is None or not (assignment.is_published or member.is_staff):
+        raise RefusedError(_("Only the club’s members can hand in work."))
+    return member
+
+
+def _check_version(assignment: Assignment, user_id: int, version: Version) -> None:
+    if not sharing.bots_of(user_id).filter(pk=version.bot_id).exists():
+        message = _("%(version)s is not one of your team’s versions.")
+    elif version.bot.club_id != assignment.club_id:
+        message = _("%(version)s was not made for this club. Upload it as a bot of the club.")
+    elif version.bot.ruleset != assignment.ruleset:
+        message = _("%(version)s plays another ruleset than this assignment.")
+    elif version.status == Version.Status.FAILED:
+        message = _("%(version)s does not work. Read its build log, and hand in a new version.")
+    elif assignment.checks.filter(opponent=version).exists():
+        message = _("%(version)s is the opponent in one of the checks.")
+    else:
+        return
+    raise RefusedError(message % {"version": version}, "version")
+
+
+def _check_time(register: Register, member: Member, at: datetime) -> None:
+    if at > register.last_moment_for(team_of(member)):
+        raise RefusedError(_("The deadline has passed. Only the staff can give you more time."))
+    hourly_limits.check_hourly(
+        register.assignment.submissions.filter(members=member),
+        MOST_IN_AN_HOUR,
+        _("Your team has reached the limit of %(limit)d submissions an hour."),
+        column="at",
+    )
