@@ -36,14 +36,17 @@ static int sow(const Board *before, int pit, Board *after) {
         captured += board.pits[last];
         board.pits[last] = 0;
     }
-    for (int each = 0; each < PITS; each++) after->pits[each] = board.pits[(each + ROW) % PITS];
+    for (int each = 0; each < PITS; each++) {
+        after->pits[each] = board.pits[(each + ROW) % PITS];
+    }
     return captured;
 }
 
 static double evaluate(const Board *board) {
     int mobility = 0;
-    for (int pit = 0; pit < ROW; pit++)
+    for (int pit = 0; pit < ROW; pit++) {
         mobility += (board->pits[pit] > 0) - (board->pits[pit + ROW] > 0);
+    }
     return options[HOARDING] * (sum(board->pits) - sum(board->pits + ROW)) +
            options[MOBILITY] * mobility;
 }
@@ -52,8 +55,11 @@ static double value_of(const Board *board, int pit, int depth) {
     Board next;
     int captured = sow(board, pit, &next);
     double reply = depth == 1 || sum(next.pits) == 0 ? evaluate(&next) : -HUGE_VAL;
-    for (int other = 0; other < ROW && depth > 1; other++)
-        if (next.pits[other] > 0) reply = fmax(reply, value_of(&next, other, depth - 1));
+    for (int other = 0; other < ROW && depth > 1; other++) {
+        if (next.pits[other] > 0) {
+            reply = fmax(reply, value_of(&next, other, depth - 1));
+        }
+    }
     return captured - reply;
 }
 
@@ -86,22 +92,26 @@ static char choose(char *position, char *const *moves, int count) {
 
 int main(int argc, char **argv) {
     memcpy(options, PRESET, sizeof options);
-    for (int each = 1; each < argc; each++)
-        for (int option = 0; option < OPTIONS; option++)
-            if (strncmp(argv[each] + 2, NAMES[option], strlen(NAMES[option])) == 0)
+    for (int each = 1; each < argc; each++) {
+        for (int option = 0; option < OPTIONS; option++) {
+            if (strncmp(argv[each] + 2, NAMES[option], strlen(NAMES[option])) == 0) {
                 options[option] = strtod(argv[each] + 3 + strlen(NAMES[option]), NULL);
+            }
+        }
+    }
 
     char line[4096], *words[16];
     while (fgets(line, sizeof line, stdin)) {
         int count = 0;
-        for (char *word = strtok(line, " \n"); word && count < 16; word = strtok(NULL, " \n"))
+        for (char *word = strtok(line, " \n"); word && count < 16; word = strtok(NULL, " \n")) {
             words[count++] = word;
+        }
         if (count > 3 && strcmp(words[0], "game") == 0) {
             srand48(strtol(words[3], NULL, 10) + words[2][0]);
             puts("ready");
         } else if (count > 3 && strcmp(words[0], "turn") == 0) {
             printf("%c\n", choose(words[1], words + 3, count - 3));
         }
-        fflush(stdout);
+        (void)fflush(stdout);
     }
 }

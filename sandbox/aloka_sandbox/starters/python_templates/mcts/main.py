@@ -6,7 +6,7 @@ from math import log, sqrt
 
 from protocol import State, option, play
 
-EXPLORATION = option("exploration")
+EXPLORATION: float = option("exploration")
 PLAYOUT_MOVES = int(option("playout_moves"))
 
 
