@@ -45,7 +45,7 @@ def submit(
     ] = False,
     note: Annotated[
         str | None,
-        typer.Option(metavar="TEXT", help="What changed. Anyone can read it on the bot's page."),
+        typer.Option(metavar="NOTE", help="What changed. Anyone can read it on the bot's page."),
     ] = None,
     club: Annotated[
         int | None,

@@ -64,7 +64,7 @@ def _asked(request: HttpRequest, name: str, versions: QuerySet[Version]) -> Vers
 
 def _natural_base(version: Version, versions: QuerySet[Version]) -> Version | None:
     older = versions.filter(number__lt=version.number)
-    active = older.filter(pk=version.bot.active_version_id).first()
+    active = older.filter(active_for__isnull=False).first()
     others = versions.exclude(pk=version.pk)
     return (
         active
