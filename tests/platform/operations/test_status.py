@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -129,6 +130,7 @@ def test_metrics_need_the_token_once_there_is_one(db, client, settings):
 @pytest.mark.parametrize("path", ["/status/", "/metrics"])
 def test_only_starved_games_are_read_and_queries_do_not_grow(troubled, cast, path):
     def queries():
+        caches["pages"].clear()
         with CaptureQueriesContext(connection) as captured:
             organiser.get(path)
         return [query["sql"] for query in captured]

@@ -1,5 +1,6 @@
 import pytest
 from django.apps import apps
+from django.utils import timezone
 
 from aloka_tournaments.clubs import archiving, erasing, joining, leaving, life_cycle, members, teams
 from aloka_tournaments.ladder import refitting
@@ -13,6 +14,11 @@ def every_row():
     models = apps.get_app_config("tournaments").get_models()
     kept = (model for model in models if model is not SourceToCheck)
     return {model.__name__: list(model.objects.order_by("pk").values()) for model in kept}
+
+
+def set_assignment(course):
+    terms = {"ruleset": "awale", "time_control": "100ms", "deadline": timezone.now()}
+    return course.club.assignments.create(name="Search", **terms)
 
 
 def test_an_archived_club_rests_until_it_is_reopened(course, cast):
@@ -46,6 +52,7 @@ def test_an_archived_club_rests_until_it_is_reopened(course, cast):
 def test_a_copy_has_none_of_the_people(course, cast):
     life_cycle.edit_club(course.club, "2026", "Search and learning.")
     life_cycle.set_join_link(course.club, True)
+    set_assignment(course)
     archiving.archive(course.club)
 
     copy = archiving.copy_club(course.club, cast.organiser.pk, "2027")
@@ -53,6 +60,7 @@ def test_a_copy_has_none_of_the_people(course, cast):
     assert (copy.description, copy.is_private) == ("Search and learning.", True)
     assert (copy.copied_from, copy.join_code, copy.archived_at) == (course.club, None, None)
     assert list(copy.members.values_list("user", "is_staff")) == [(cast.organiser.pk, True)]
+    assert [each.name for each in copy.assignments.all()] == ["Search"]
     assert not copy.bots.exists()
 
 
@@ -67,8 +75,13 @@ def test_erasing_a_private_club_in_small_steps_leaves_the_site_as_it_was(cast, m
     cast.play(course.tournament(games_per_match=6))
     cast.play_slice(challenges.challenge(course.student.pk, course.ant, public, 2))
     refitting.refit(course.ant.bot.scale)
+    work = set_assignment(course).submissions.create(version=course.ant, at=timezone.now())
+    work.credits.create(member=course.member(course.student))
     course.tournament()
     assert Rating.objects.filter(version=course.ant).exists()
+    # Playing in the club has also sent other ladders' waiting matches to the queue.
+    others = Match.objects.filter(pk__in=[match["id"] for match in before["Match"]])
+    before["Match"] = list(others.order_by("pk").values())
     SourceToCheck.objects.all().delete()
     monkeypatch.setattr(erasing, "ROWS_AT_ONCE", 2)
 

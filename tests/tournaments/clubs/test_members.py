@@ -2,6 +2,7 @@ import random
 from collections import Counter
 
 import pytest
+from django.utils import timezone
 
 from aloka_tournaments.bots.deleting import close_account
 from aloka_tournaments.clubs import joining, leaving, life_cycle, members, teams
@@ -34,14 +35,20 @@ def test_the_link_and_then_the_invitation_make_one_member(course, cast):
         joining.join(cast.organiser.pk, "one-use")
 
 
-def test_matching_keeps_the_team_that_already_shares_bots(course):
+def test_matching_keeps_the_team_and_the_work_handed_in(course):
     row = roster_row(course)
     teams.set_team(row, "Cicadas")
+    assignment = course.club.assignments.create(name="Search", deadline=timezone.now())
+    work = assignment.submissions.create(version=course.ant, at=timezone.now())
+    work.credits.create(member=course.member(course.student))
+    assignment.extensions.create(member=course.member(course.student), deadline=timezone.now())
+    granted = assignment.extensions.create(member=row, deadline=timezone.now())
 
     joining.match_to_roster(course.member(course.student), row)
 
     assert course.member(course.student).name == "Ama Mensah"
     assert bot_names(course.teammate) == ["ant-bot"]
+    assert (list(work.members.all()), assignment.extensions.get()) == ([row], granted)
     assert not course.club.teams.filter(name="Cicadas").exists()
     with pytest.raises(RefusedError, match="already taken"):
         joining.match_to_roster(course.member(course.classmate), row)

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from aloka_tournaments.clubs.assignments.copying import copy_assignments
 from aloka_tournaments.clubs.life_cycle import create_club, lock_club
 from aloka_tournaments.events import life_cycle as events
 from aloka_tournaments.ladder.scales import record_change, scales_of
@@ -50,6 +51,7 @@ def copy_club(club: Club, user_id: int, name: str) -> Club:
     copy = create_club(user_id, name, is_private=club.is_private, description=club.description)
     copy.copied_from = club
     copy.save(update_fields=["copied_from"])
+    copy_assignments(club, copy, user_id)
     return copy
 
 

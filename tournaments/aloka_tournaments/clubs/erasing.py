@@ -13,7 +13,7 @@ from django.db.models import F, Q, QuerySet
 
 from aloka_tournaments.bots import stored_sources
 from aloka_tournaments.bots.deleting import delete_bot
-from aloka_tournaments.clubs import archiving, presence
+from aloka_tournaments.clubs import archiving
 from aloka_tournaments.clubs.life_cycle import lock_club
 from aloka_tournaments.ladder.scales import drop_scales
 from aloka_tournaments.matches import dispatch
@@ -32,7 +32,6 @@ def erase(club: Club, *, seconds: float | None = None) -> bool:
         lock_club(club.pk)
         drop_scales(club.pk)
         Club.objects.filter(pk=club.pk).delete()
-    presence.forget()
     return True
 
 

@@ -46,7 +46,7 @@ def hand_over(member: Member) -> None:
     for tournament_id in sorted(set(showing)):
         raise_revision(tournament_id)
     for bot in bots:
-        name = _free_name(bot, heir.user.pk)
+        name = free_name(bot, heir.user.pk)
         Bot.objects.filter(pk=bot.pk).update(owner=heir.user, name=name)
     # Otherwise past tournaments would keep a name that closing its account no longer erases.
     kept_names.rename_owner(heir.user.pk, heir.user.get_username())
@@ -81,7 +81,7 @@ def _heir_of(member: Member) -> Member | None:
     return mates.select_related("user").order_by("joined_at", "pk").first()
 
 
-def _free_name(bot: Bot, owner_id: int) -> str:
+def free_name(bot: Bot, owner_id: int) -> str:
     own = Bot.objects.filter(owner=owner_id, ruleset=bot.ruleset, is_deleted=False)
     taken, name, numbers = set(own.values_list("name", flat=True)), bot.name, count(2)
     while name in taken:

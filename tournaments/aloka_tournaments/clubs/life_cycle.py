@@ -4,7 +4,6 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from aloka_tournaments.clubs import presence
 from aloka_tournaments.models import Club, Member
 from aloka_tournaments.models.clubs import new_code
 from aloka_tournaments.refusals import RefusedError
@@ -23,7 +22,6 @@ def create_club(user_id: int, name: str, *, is_private: bool = True, description
         is_private=is_private,
     )
     Member.objects.create(club=club, user_id=user_id, is_staff=True, joined_at=timezone.now())
-    transaction.on_commit(presence.forget)
     return club
 
 

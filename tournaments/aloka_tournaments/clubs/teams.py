@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from aloka_engines.spelling import fold_name
+from aloka_tournaments.clubs.assignments.handing_in import follow_teams
 from aloka_tournaments.clubs.life_cycle import lock_open_club
 from aloka_tournaments.models import Club, Member
 from aloka_tournaments.refusals import RefusedError
@@ -72,6 +73,7 @@ def draw_teams(club: Club, size: int, chance: random.Random | None = None) -> in
 def finish_change(club: Club) -> None:
     """Call it under the club's lock, after anybody has changed team, joined or left."""
     club.teams.filter(members=None).delete()
+    follow_teams(club)
 
 
 def _free_names(club: Club, wanted: int) -> list[str]:

@@ -25,7 +25,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     me = access.membership(request.user, offer.club.pk)
     if me and offer.place is None:
         return redirect(offer.club)
-    context = {"club": offer.club, "place": offer.place, "me": me}
+    context: dict[str, object] = {"club": offer.club, "place": offer.place, "me": me}
     try:
         if offer.place:
             joining.check_may_claim(offer.place, me)

@@ -36,7 +36,7 @@ def ratings_context(request: HttpRequest, club: Club, lines: int) -> dict[str, A
     if not rulesets:
         return {}
     asked = find_ruleset(request.GET.get("ruleset", ""))
-    ruleset = asked if asked in rulesets else rulesets[0]
+    ruleset = asked if asked and asked in rulesets else rulesets[0]
     places = ranking.rank_bots(scale_name(ruleset, private_id(club)), club_id=club.pk)
     all_lines = ranking.lines_of(ranking.search(places, ""))
     page = Paginator(all_lines, lines).get_page(request.GET.get("page"))

@@ -1,4 +1,5 @@
 import pytest
+from django.core.cache import caches
 from django.test import Client
 
 from aloka.accounts.api_tokens import issue_token
@@ -16,15 +17,13 @@ def text(user, url):
     return response.content.decode()
 
 
-def test_an_organiser_makes_a_club_and_only_then_sees_clubs_in_the_navigation(
-    cast, django_capture_on_commit_callbacks
-):
+def test_an_organiser_makes_a_club_and_only_then_sees_clubs_in_the_navigation(cast):
     def have_the_link():
+        caches["pages"].clear()
         return ['href="/clubs/"' in text(u, "/learn/") for u in (cast.organiser, cast.other, None)]
 
     def create(user, privacy):
-        with django_capture_on_commit_callbacks(execute=True):
-            return client_of(user).post("/clubs/new/", {"name": "AI", "privacy": privacy})
+        return client_of(user).post("/clubs/new/", {"name": "AI", "privacy": privacy})
 
     assert 'href="/clubs/new/"' in text(cast.organiser, "/learn/")
     assert create(cast.other, "private").status_code == 403
