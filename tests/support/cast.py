@@ -133,13 +133,13 @@ class Cast:
         """
         is_queued = Q(state=Match.State.QUEUED) | Q(slices__state=Match.State.QUEUED)
         queued = Match.objects.filter(is_queued, tournament=tournament)
-        rulesets, played = set(), 0
+        scales, played = set(), 0
         while played != matches and (match := queued.order_by("pk").first()):
             self.play_slice(match, judge=judge, **record)
-            rulesets.add(match.ruleset)
+            scales.add(match.scale)
             played += Match.objects.filter(pk=match.pk, state=Match.State.DONE).count()
-        for ruleset in rulesets:
-            refitting.refit(ruleset)
+        for scale in scales:
+            refitting.refit(scale)
         if tournament:
             tournament.refresh_from_db()
         return tournament

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from aloka import access
 from aloka.pages.board import feed
 from aloka.pages.board.frames import game_frames
 from aloka.pages.board.viewer import viewer_context
@@ -21,7 +22,7 @@ _BEFORE_THE_GAME = "waiting"
 @require_safe
 @never_cache
 def watch(request: HttpRequest, pk: int) -> HttpResponse:
-    matches = Match.objects.select_related("tournament", "first__bot", "second__bot")
+    matches = access.matches(request.user).select_related("tournament", "first__bot", "second__bot")
     match = get_object_or_404(matches.defer("first__log", "second__log"), pk=pk)
     if match.state not in Match.UNFINISHED or match.is_bye:
         return redirect(match)
@@ -45,7 +46,7 @@ def watch(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def moves(request: HttpRequest, pk: int) -> JsonResponse:
     """The news of game `?game=`. With `over`, the match has gone on from it."""
-    match = get_object_or_404(Match, pk=pk)
+    match = get_object_or_404(access.matches(request.user), pk=pk)
     number, cursor = small_number(request.GET.get("game")), request.GET.get("cursor", "")
     if number <= match.games_played and (game := match.games.filter(number=number).first()):
         return JsonResponse(
