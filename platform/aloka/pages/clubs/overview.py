@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from aloka import access
+from aloka.pages.clubs.assignments.listing import assignment_lines
 from aloka.pages.clubs.frame import club_context, find_club, login_if_unseen
 from aloka.pages.clubs.ratings import ratings_context
 from aloka.pages.clubs.staff_steps import staff_context
@@ -30,6 +31,8 @@ def club(request: HttpRequest, pk: int) -> HttpResponse:
     context["staff"] = (
         club.members.filter(is_staff=True).exclude(user=None).select_related("user").order_by("pk")
     )
+    if context["is_inside"]:
+        context["lines"] = assignment_lines(request, context)
     if context["me"]:
         context |= _own_part(request, club, context["me"])
     if context["is_staff"]:

@@ -26,4 +26,5 @@ urlpatterns = [
     path(f"{_CLUB}copy/", settings.copy, name="club-copy"),
     path(f"{_CLUB}erase/", settings.erase, name="club-erase"),
     path("", include("aloka.pages.clubs.rosters.urls")),
+    path("", include("aloka.pages.clubs.assignments.urls")),
 ]

@@ -158,6 +158,15 @@ class Grade:
         return self.work.practice.days_late if self.work else 0
 
     @property
+    def team_name(self) -> str:
+        """That of the team which handed the work in, where there was one."""
+        return (self.work and self.work.submission.team_name) or str(self.member.team or "")
+
+    @property
+    def would_be_late(self) -> bool:
+        return timezone.now() > self.deadline
+
+    @property
     def has_failed_a_check(self) -> bool:
         return bool(self.work and any(each.passed is False for each in self.work.scored.checks))
 
@@ -193,7 +202,9 @@ class Gradebook:
         return grades
 
     def works(self, submissions: Iterable[Submission]) -> list[Work]:
-        submissions = list(submissions)
+        # Read at the same moment as the rest, since a build may end at any time.
+        known = {each.pk: each for each in self.register.submissions}
+        submissions = [known[each.pk] for each in submissions]
         rows = CheckResult.objects.filter(submission__in=submissions).select_related("match")
         results = {(row.submission_id, row.for_check_id, row.is_final): row for row in rows}
         counted = set(self.register.counted.values())

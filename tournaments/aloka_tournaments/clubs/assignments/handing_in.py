@@ -50,6 +50,11 @@ def check_may_hand_in(assignment: Assignment, user_id: int, at: datetime) -> Non
     _check_time(Register(assignment), _member(assignment, user_id), at)
 
 
+def does_not_work(version: Version) -> str:
+    message = _("%(version)s does not work. Read its build log, and hand in a new version.")
+    return message % {"version": version}
+
+
 def team_of(member: Member) -> list[int]:
     """The ids of its members, whether they have joined or not."""
     if member.team_id is None:
@@ -98,7 +103,7 @@ def _check_version(assignment: Assignment, user_id: int, version: Version) -> No
     elif version.bot.ruleset != assignment.ruleset:
         message = _("%(version)s plays another ruleset than this assignment.")
     elif version.status == Version.Status.FAILED:
-        message = _("%(version)s does not work. Read its build log, and hand in a new version.")
+        raise RefusedError(does_not_work(version), "version")
     elif assignment.checks.filter(opponent=version).exists():
         message = _("%(version)s is the opponent in one of the checks.")
     else:

@@ -1,6 +1,7 @@
 """What staff decide about an assignment, and the checks on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from decimal import Decimal
@@ -93,13 +94,11 @@ def clean_terms(terms: Terms, club: Club, old: Terms | None = None) -> Terms:
     kept = {each.pk: each.opponent for each in old.checks} if old and old.ruleset == ruleset else {}
     checks = []
     for number, check in enumerate(terms.checks, 1):
-        try:
-            is_kept = check.opponent is not None and check.opponent == kept.get(check.pk)
-            opponent = check.opponent if is_kept else _find_opponent(check.opponent, ruleset, club)
+        with naming_check(number):
+            opponent = kept.get(check.pk)
+            if opponent is None or str(opponent) != str(check.opponent):
+                opponent = _find_opponent(check.opponent, ruleset, club)
             checks.append(_clean_check(replace(check, opponent=opponent)))
-        except RefusedError as refusal:
-            message = _("Check %(number)d: %(problem)s")
-            raise RefusedError(message % {"number": number, "problem": refusal}, "checks") from None
     return replace(
         terms,
         name=clean_name(terms.name, NAME_LENGTH),
@@ -108,6 +107,15 @@ def clean_terms(terms: Terms, club: Club, old: Terms | None = None) -> Terms:
         statement=statement,
         checks=checks,
     )
+
+
+@contextmanager
+def naming_check(number: int) -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as refusal:
+        message = _("Check %(number)d: %(problem)s")
+        raise RefusedError(message % {"number": number, "problem": refusal}, "checks") from None
 
 
 def _clean_check(check: CheckTerms) -> CheckTerms:

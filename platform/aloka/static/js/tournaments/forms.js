@@ -1,15 +1,6 @@
 // The organiser's forms: the deadline in the organiser's own zone, the openings, and the list of entrants.
 
-function useOwnZone(form) {
-  const { deadline, time_zone: zones } = form.elements;
-  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (![...zones.options].some(({ value }) => value === own)) return;
-  zones.value = own;
-  // The server wrote the deadline in UTC. The attribute keeps that when a browser refills the form.
-  if (!deadline.defaultValue) return;
-  const moment = new Date(`${deadline.defaultValue}Z`);
-  deadline.value = new Date(moment - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
+import "../own_zone.js";
 
 /** The proposed openings follow the ruleset, until the organiser chooses. */
 function proposeOpenings(row) {
@@ -55,6 +46,5 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("htmx:load", countTicked);
-document.querySelectorAll("form[data-untouched]").forEach(useOwnZone);
 document.querySelectorAll("[data-book-rulesets]").forEach(proposeOpenings);
 countTicked();
