@@ -23,6 +23,8 @@ _ABSENCES = {
     "tournament": gettext_lazy("There is no tournament %(id)d."),
     "match": gettext_lazy("There is no match %(id)d."),
     "game": gettext_lazy("There is no game %(id)d."),
+    "assignment": gettext_lazy("There is no assignment %(id)d."),
+    "submission": gettext_lazy("There is no submission %(id)d."),
 }
 # By the start of pydantic's name for the problem. The first that fits is taken.
 _PROBLEMS = {

@@ -8,6 +8,7 @@ from ninja.parser import Parser
 
 from aloka.api import (
     analyses,
+    assignments,
     bots,
     challenges,
     clubs,
@@ -15,6 +16,7 @@ from aloka.api import (
     games,
     ratings,
     rosters,
+    similarity,
     tournaments,
 )
 from aloka.api.auth import ReaderAuth, private_docs
@@ -42,7 +44,18 @@ api = ApiWithErrors(
     docs_decorator=private_docs,
 )
 errors.add_error_handlers(api)
-for module in (bots, tournaments, games, challenges, analyses, ratings, clubs, rosters):
+for module in (
+    bots,
+    tournaments,
+    games,
+    challenges,
+    analyses,
+    ratings,
+    clubs,
+    rosters,
+    assignments,
+    similarity,
+):
     api.add_router("", module.router)
 
 

@@ -5,6 +5,7 @@ Each step and each tournament is contained, so that one bad row stops nothing el
 
 from aloka_tournaments.analysis import dispatch as analyses
 from aloka_tournaments.bots import build_queue
+from aloka_tournaments.clubs.assignments import grading
 from aloka_tournaments.editor import run_queue
 from aloka_tournaments.events import hold_ups, next_matches, starting
 from aloka_tournaments.jobs import recovery, workers
@@ -21,6 +22,9 @@ def sweep() -> None:
     for pk in starting.past_deadline().values_list("pk", flat=True):
         with contained(f"deadline of tournament {pk}", pk):
             starting.meet_deadline(pk)
+    for pk in grading.due_assignments():
+        with contained(f"grading of assignment {pk}"):
+            grading.catch_up(pk)
     for kind in KINDS:
         with contained(f"recovery of {kind.name}"):
             recovery.recover(kind.model, capacity)
