@@ -1,7 +1,6 @@
 """The page that shows the difference between two versions of a bot."""
 
 import logging
-import threading
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
@@ -13,6 +12,7 @@ from django.views.decorators.http import require_safe
 from aloka import access
 from aloka.pages.bots import differences
 from aloka.pages.common.numbers import small_number
+from aloka.pages.common.source_text import BusyError, turn_to_unpack
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.bots.version_files import files_of
 from aloka_tournaments.models import Version
@@ -21,9 +21,6 @@ from aloka_tournaments.refusals import RefusedError
 logger = logging.getLogger(__name__)
 
 _MOST_CHOICES = 200
-_WAIT_SECONDS = 2
-# Two uploads may unpack to hundreds of megabytes, and anybody may ask about an open source.
-_one_at_a_time = threading.Lock()
 
 
 @require_safe
@@ -41,18 +38,17 @@ def compare(request: HttpRequest, bot_id: int) -> HttpResponse:
     if not (old and new):
         return render(request, "bots/compare.html", context)
 
-    if not _one_at_a_time.acquire(timeout=_WAIT_SECONDS):
+    try:
+        with turn_to_unpack():
+            context["difference"] = differences.compare(files_of(old), files_of(new))
+    except BusyError:
         context["trouble"] = _("The site is busy with other comparisons. Try again in a moment.")
         return render(request, "bots/compare.html", context, status=503)
-    try:
-        context["difference"] = differences.compare(files_of(old), files_of(new))
     except RefusedError as refusal:
         context["trouble"] = str(refusal)
     except SandboxFaultError as fault:
         logger.error("%s", fault)
         return render(request, "bots/source_unreadable.html", status=503)
-    finally:
-        _one_at_a_time.release()
     return render(request, "bots/compare.html", context)
 
 

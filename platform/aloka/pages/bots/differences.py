@@ -1,6 +1,5 @@
 """What changed between two sets of files, line by line, within fixed bounds of time and size."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import Match, SequenceMatcher
@@ -9,21 +8,18 @@ from operator import eq
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from aloka_sandbox.limits import KB, MB
-from aloka_sandbox.uploads.encodings import plain_text
+from aloka.pages.common.source_text import (
+    MOST_BYTES,
+    MOST_FILE_BYTES,
+    MOST_FILE_LINES,
+    MOST_FILES,
+    lines_of,
+    shown,
+)
 
-MOST_FILES = 200
-MOST_FILE_BYTES = 500 * KB
-MOST_FILE_LINES = 20_000
-MOST_BYTES = 2 * MB
 MOST_ROWS = 2000
-LONGEST_LINE = 400
 _MOST_STEPS = 1_000_000
 _CONTEXT = 3
-
-_NOT_IN_TEXT = re.compile("[\0-\x08]")
-# These would hide text, or show it in another order than a compiler reads it.
-_UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 class Row(NamedTuple):
@@ -104,9 +100,8 @@ def _fill(change: FileChange, before: bytes, after: bytes, budget: _Budget) -> N
         change.remark = "no-room"
         return
     budget.size -= len(before) + len(after)
-    texts = [plain_text(content).decode() for content in (before, after)]
-    old, new = (text.removesuffix("\n").split("\n") if text else [] for text in texts)
-    if any(map(_NOT_IN_TEXT.search, texts)):
+    old, new = lines_of(before), lines_of(after)
+    if old is None or new is None:
         change.remark = "binary"
     elif max(len(old), len(new)) > MOST_FILE_LINES:
         change.remark = "large"
@@ -122,15 +117,10 @@ def _fill_rows(change: FileChange, matcher: "_Matcher", budget: _Budget) -> None
             change.removed += old_end - old_start
             change.added += new_end - new_start
     rows = matcher.rows()
-    change.rows = [row._replace(text=_shown(row.text)) for row in islice(rows, budget.rows)]
+    change.rows = [row._replace(text=shown(row.text)) for row in islice(rows, budget.rows)]
     budget.rows -= len(change.rows)
     if next(rows, None):
         change.remark = "no-room"
-
-
-def _shown(line: str) -> str:
-    text = _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], line[: LONGEST_LINE + 1])
-    return text if len(text) <= LONGEST_LINE else f"{text[:LONGEST_LINE]}…"
 
 
 class _Matcher(SequenceMatcher[str]):

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from aloka.pages.bots import comparing
+from aloka.pages.common import source_text
 from aloka_tournaments.bots import managing, stored_sources
 from aloka_tournaments.events.entrants import entries
 from aloka_tournaments.matches.challenges import challenge
@@ -107,9 +107,9 @@ def test_a_comparison_that_cannot_be_made_says_why(cast, old, monkeypatch):
     assert "until it has two versions" in owner.get(path).text
 
     new = upload(cast, "print('gone from the storage')\n")
-    monkeypatch.setattr(comparing, "_WAIT_SECONDS", 0)
-    with comparing._one_at_a_time:
+    monkeypatch.setattr(source_text, "_WAIT_SECONDS", 0)
+    with source_text._one_at_a_time:
         assert "busy with other comparisons" in owner.get(path).text
     default_storage.delete(stored_sources.path_of(new.digest))
     assert "cannot be read" in owner.get(path).text
-    assert not comparing._one_at_a_time.locked()
+    assert not source_text._one_at_a_time.locked()

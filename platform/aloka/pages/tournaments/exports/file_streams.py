@@ -33,7 +33,7 @@ def json_stream(rows: Iterable[Mapping[str, object]]) -> Iterator[bytes]:
     yield b"\n]\n"
 
 
-def zip_stream(files: Iterable[tuple[str, datetime, str]]) -> Iterator[bytes]:
+def zip_stream(files: Iterable[tuple[str, datetime, str | bytes]]) -> Iterator[bytes]:
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w") as archive:
         for name, moment, text in files:

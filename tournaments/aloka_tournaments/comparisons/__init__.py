@@ -1,0 +1,1 @@
+"""Similarity reports: which versions they compare, asking for one, and its job."""

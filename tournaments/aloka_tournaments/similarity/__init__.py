@@ -1,0 +1,1 @@
+"""Finds programs that are alike. Pure functions: files in, numbers out."""
