@@ -112,11 +112,6 @@ def games(user: Visitor) -> QuerySet[Game]:
     return _played(user, Game.objects.all())
 
 
-def games_to_count(user: Visitor) -> QuerySet[Game]:
-    """The same rows. With no club on the site nothing is hidden, and an index alone can count."""
-    return games(user) if Club.objects.exists() else Game.objects.all()
-
-
 def human_games(user: Visitor) -> QuerySet[HumanGame]:
     """A visitor's game belongs to whoever has its address, which cannot be guessed."""
     own = Q(player=None) | Q(player=user and user.pk)

@@ -5,10 +5,10 @@ names, ids and counts at once, and makes a private id answer as a missing one do
 """
 
 import difflib
-import json
+import io
 import re
+import zipfile
 from contextlib import contextmanager
-from string import Formatter
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -21,8 +21,10 @@ from django.test import Client, RequestFactory
 
 from aloka.accounts.api_tokens import issue_token
 from aloka.pages.tournaments.watching import shared_polls
-from aloka_tournaments.models import Version
+from aloka_tournaments.models import Version, Worker
+from aloka_tournaments.models.assignments import Assignment
 from tests.support import route_world, routes
+from tests.support.assignments import hand_in, play_checks
 from tests.support.route_world import FOR_THE_OWNER, FOR_THE_STAFF
 from tests.support.routes import ROUTES
 
@@ -30,10 +32,11 @@ pytestmark = pytest.mark.slow
 
 SECRET = "Hush"
 CSRF = "x" * 32
-# They show the load on the machines, whoever causes it. `test_clubs_and_figures.py` has the totals.
+# They show the load on the machines, whoever causes it. `test_events_in_clubs.py` has the totals.
 SHOW_THE_LOAD = {"GET /status/", "GET /metrics"}
 # The code is the secret, and admits whoever has it.
 NOT_OF_A_CLUB = {"house", "seat", "join_code"}
+_UUID = re.compile("[0-9a-f-]{36}")
 _CHANGING = re.compile(
     r'name="csrfmiddlewaretoken" value="\w+"|csrf-?token"?[=:] ?"\w+"|<time .*?</time>', re.I
 )
@@ -58,9 +61,15 @@ def person(user):
     return Person(user.username, cookie, issue_token(user, "walk"))
 
 
+def readable(body):
+    if not body.startswith(b"PK"):
+        return body.decode("latin-1")
+    with zipfile.ZipFile(io.BytesIO(body)) as archive:
+        return "".join(name + readable(archive.read(name)) for name in archive.namelist())
+
+
 def places_in(line):
-    texts = [line[0], *(line[2].values() if line[2:] else ())]
-    return {name for text in texts for _, name, _, _ in Formatter().parse(text) if name}
+    return set(routes.PLACE.findall(repr(line)))
 
 
 @contextmanager
@@ -81,21 +90,16 @@ def ask(monkeypatch):
         headers = {"Cookie": f"{who.cookie}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
         if who.token and path.startswith("/api/"):
             headers["Authorization"] = f"Bearer {who.token}"
-        body = {}
-        if line[2:]:
-            data = json.dumps({name: value.format(**names) for name, value in line[2].items()})
-            body = {"data": data, "content_type": "application/json"}
+        body = routes.body_of(line, names)
         request, starts = getattr(factory, method.lower())(path, headers=headers, **body), []
         with rolled_back():
             response = site(request.environ, lambda *start: starts.append(start))
-            text = b"".join(response).decode("latin-1")
+            text = readable(b"".join(response))
             getattr(response, "close", list)()
         status, sent = int(starts[0][0][:3]), dict(starts[0][1])
-        answer = Answer(status, sent.get("Location", ""), _CHANGING.sub("", text))
-        if method == "POST" and status < 400:  # What it made has the next id, or a random one.
-            return Answer(
-                status, *(re.sub("[0-9a-f-]{36}|[0-9]+", "", each) for each in answer[1:])
-            )
+        answer = Answer(status, _UUID.sub("", sent.get("Location", "")), _CHANGING.sub("", text))
+        if method == "POST" and status < 400:  # What it made has the next id.
+            return Answer(status, *(re.sub("[0-9]+", "", each) for each in answer[1:]))
         return answer
 
     def ask(line, names, people):
@@ -114,13 +118,19 @@ def ask(monkeypatch):
 @pytest.fixture
 def site(cast):
     """Public bots and events. Their owner also runs a private club of his own."""
+    Worker.objects.update(cores=64, slots=64)  # So that nothing waits for the club's games.
     outsiders = [Person("visitor"), person(cast.owner), person(cast.organiser)]
     rivals = [cast.user(f"rival{n}") for n in range(3)]
     names = route_world.make_activity(
         cast, "Open", author=cast.owner, user=cast.owner, rivals=rivals
     )
     names |= route_world.make_account_things("Open", cast.owner)
-    names |= route_world.make_club("Other", staff=cast.owner, team=rivals, others=[])[1]
+    club, of_the_club = route_world.make_club(
+        "Other", staff=cast.owner, team=rivals[:1], others=rivals[1:]
+    )
+    names |= of_the_club | route_world.make_coursework(
+        cast, "Other", club, author=rivals[0], classmate=rivals[1]
+    )
     return SimpleNamespace(cast=cast, names=names, outsiders=outsiders)
 
 
@@ -135,6 +145,7 @@ def make_course(site):
     names |= route_world.make_activity(
         cast, SECRET, author=author, user=teammate, rivals=classmates, club=club, guests=guests
     )
+    names |= route_world.make_coursework(cast, SECRET, club, author=author, classmate=classmates[0])
     route_world.live_game_of(names)()
     return names, [person(user) for user in (classmates[-1], teammate, teacher)]
 
@@ -145,12 +156,12 @@ def both_orders(ask, line, names, strangers, insiders):
         yield ask(line, names, [*strangers, *insiders])
 
 
-def differences(ask, asked, strangers):
+def differences(ask, asked, strangers, secret=SECRET):
     """Call it once the secret is gone. `asked` holds each line, its names and its answers."""
     for line, names, orders in asked:
         for who, without in ask(line, names, strangers).items():
             for answer in {answers[who] for answers in orders}:
-                if SECRET.lower() in answer.text.lower() and SECRET not in line[0].format(**names):
+                if secret.lower() in answer.text.lower() and secret not in line[0].format(**names):
                     yield f"{line[0]} tells {who} a name"
                 elif answer != without and line[0] not in SHOW_THE_LOAD:
                     texts = (
@@ -202,3 +213,27 @@ def test_a_club_changes_no_public_answer(site, ask):
     assert list(differences(ask, asked, site.outsiders)) == []
     seen_by_staff = {line[0] for line, _, orders in asked if SECRET in orders[1][teacher.name].text}
     assert {"GET /", "GET /games/", "GET /bots/{house}/", "GET /api/v1/games"} <= seen_by_staff
+
+
+def test_a_teams_graded_games_change_nothing_for_a_classmate(site, ask):
+    names, (classmate, teammate, _teacher) = make_course(site)
+    subjects = ("games", "bots", "matches", "ratings", "assignment", "/clubs/{club}/")
+    lines = [line for line in ROUTES if line[0].startswith("GET") and line[1][1] == routes.OK]
+    lines = [line for line in lines if any(subject in line[0] for subject in subjects)]
+    with rolled_back():
+        version = Version.objects.get(pk=names["version"])
+        hand_in(Assignment.objects.get(pk=names["assignment"]), version.bot.owner, version)
+        play_checks(site.cast)
+        asked = [(line, names, [ask(line, names, [teammate, classmate])]) for line in lines]
+
+    assert list(differences(ask, asked, [classmate], secret=FOR_THE_OWNER)) == []
+    assert "GET /api/v1/games differs" in str(
+        list(
+            differences(
+                ask,
+                [each for each in asked if each[0][0] == "GET /api/v1/games"],
+                [teammate],
+                secret=FOR_THE_STAFF,
+            )
+        )
+    )

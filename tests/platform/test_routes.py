@@ -27,9 +27,12 @@ def build_world():
         cast, MARKUP, author=cast.owner, user=cast.owner, rivals=rivals
     )
     names |= route_world.make_account_things(MARKUP, cast.owner)
-    names |= route_world.make_club(
+    club, of_the_club = route_world.make_club(
         MARKUP, staff=cast.organiser, team=[cast.owner], others=[cast.other]
-    )[1]
+    )
+    names |= of_the_club | route_world.make_coursework(
+        cast, MARKUP, club, author=cast.owner, classmate=cast.other
+    )
     Worker.objects.update(sandbox=MARKUP)
     return SimpleNamespace(
         people=[(None, None), *zip(people, tokens, strict=True)],
@@ -45,15 +48,13 @@ def world(django_db_setup, django_db_blocker):
         transaction.set_rollback(True)
 
 
-def ask(world, request, person, token, body=None):
+def ask(world, request, person, token, *body):
     method, path = request.format(**world.names).split()
     client, options = Client(), {}
     world.publish_live_game()
     if path.startswith("/api/") and token:
         options["headers"] = {"Authorization": f"Bearer {token}"}
-    if body:
-        data = {name: value.format(**world.names) for name, value in body.items()}
-        options |= {"data": data, "content_type": "application/json"}
+    options |= routes.body_of((request, None, *body), world.names)
     with transaction.atomic():
         if person:
             client.force_login(person)

@@ -2,6 +2,7 @@
 
 from django.test import Client
 
+from aloka.accounts.api_tokens import issue_token
 from tests.support.cast import PASSWORD
 
 
@@ -9,6 +10,10 @@ def client_of(user):
     client = Client()
     client.force_login(user)
     return client
+
+
+def api_of(user):
+    return Client(headers={"Authorization": f"Bearer {issue_token(user, 'test')}"})
 
 
 def sign_up(client, name, password=PASSWORD, **fields):

@@ -1,6 +1,7 @@
 """One of everything that a route can name. Each function returns the ids for `routes.py`."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 from django.utils import timezone
 
@@ -13,9 +14,12 @@ from aloka_tournaments.editor import drafts, runs
 from aloka_tournaments.events import life_cycle, setting_up, starting
 from aloka_tournaments.events.entrants import entries
 from aloka_tournaments.events.terms import Terms
+from aloka_tournaments.jobs import queues
 from aloka_tournaments.ladder import refitting
 from aloka_tournaments.matches import challenges, human_games, live_positions
 from aloka_tournaments.models import Bot, Draft, Fault, Game, GameLog, HumanGame
+from aloka_tournaments.models.similarity import SimilarityReport
+from tests.support.assignments import hand_in, set_assignment
 
 FOR_THE_OWNER = "Only for the owner"
 FOR_THE_STAFF = "Only for the staff"
@@ -102,6 +106,31 @@ def make_club(text, *, staff, team, others):
     invited = club.members.create(name=text + FOR_THE_STAFF, invitation=f"invitation{club.pk}")
     names = {"club": club.pk, "member": places[0].pk, "invited": invited.pk}
     return club, names | {"join_code": club.join_code}
+
+
+def make_coursework(cast, text, club, *, author, classmate):
+    """Both hand in a bot. `author`'s has played its check."""
+    assignment = set_assignment(SimpleNamespace(club=club), name=text, statement=text)
+    handed = []
+    for user in (author, classmate):
+        Bot.objects.create(owner=user, ruleset="awale", name=f"{text} work", club=club)
+        handed.append(cast.version(f"{text} work", owner=user, filename=f"{text}.py"))
+    submission = hand_in(assignment, author, handed[0])
+    result = submission.results.get()
+    queues.enqueue(result.match)
+    cast.play_slice(result.match)
+    hand_in(assignment, classmate, handed[1])
+    report = {"queue": "comparisons", "pairs": [[handed[0].pk, handed[1].pk, 0.9]]}
+    SimilarityReport.objects.update_or_create(assignment=assignment, defaults=report)
+    return {
+        "assignment": assignment.pk,
+        "submission": submission.pk,
+        "result": result.pk,
+        "handed": handed[0].pk,
+        "alike": handed[1].pk,
+        "graded_match": result.match_id,
+        "graded_game": result.match.games.first().pk,
+    }
 
 
 def make_account_things(text, user):

@@ -4,6 +4,8 @@
 braces come from `route_world.py`.
 """
 
+import json
+import re
 from urllib.parse import urlsplit
 
 from django.urls import URLResolver, get_resolver, resolve
@@ -21,9 +23,22 @@ OWNER_AND_ORGANISERS = (LOGIN, DENIED, OK, OK)
 ORGANISERS = (LOGIN, DENIED, DENIED, OK)
 STAFF = (LOGIN, HIDDEN, HIDDEN, OK)
 MEMBERS_API = (HIDDEN, OK, OK, OK)
+TEAM = (LOGIN, HIDDEN, OK, OK)
+TEAM_API = (HIDDEN, HIDDEN, OK, OK)
+STAFF_API = (HIDDEN, HIDDEN, HIDDEN, OK)
 ADMINS = (LOGIN, LOGIN, LOGIN, LOGIN)
 
+PLACE = re.compile(r"\{(\w+)\}")
+
 TERMS = {"name": "Open", "admission": "public"}
+CHECK = {"opponent": "house:greedy", "games": 2, "pass_mark": 0.5, "points": 5}
+TASK = {
+    "club": "{club}",
+    "name": "Task",
+    "ruleset": "awale",
+    "deadline": "2999-01-01T00:00Z",
+    "checks": [CHECK],
+}
 
 ROUTES = [
     ("GET /", ANYONE),
@@ -183,6 +198,35 @@ ROUTES = [
     ("POST /clubs/{club}/invitations/{invited}/mail/", STAFF),
     ("POST /clubs/{club}/invitations/{invited}/renew/", STAFF),
     ("POST /clubs/{club}/copy/", STAFF),
+    ("GET /clubs/{club}/assignments/", USERS),
+    ("GET /clubs/{club}/assignments/new/", STAFF),
+    ("POST /clubs/{club}/assignments/new/", STAFF),
+    ("GET /clubs/{club}/assignments/odds/", STAFF),
+    ("GET /clubs/{club}/grades.csv", STAFF),
+    ("GET /clubs/{club}/grades.xlsx", STAFF),
+    ("GET /assignments/{assignment}/", USERS),
+    ("POST /assignments/{assignment}/hand-in/", USERS),
+    ("GET /assignments/{assignment}/edit/", STAFF),
+    ("POST /assignments/{assignment}/edit/", STAFF),
+    ("POST /assignments/{assignment}/delete/", STAFF),
+    ("GET /assignments/{assignment}/grades/", STAFF),
+    ("GET /assignments/{assignment}/grades.csv", STAFF),
+    ("GET /assignments/{assignment}/grades.xlsx", STAFF),
+    ("GET /assignments/{assignment}/grades/{member}/", STAFF),
+    ("POST /assignments/{assignment}/grades/{member}/", STAFF),
+    ("POST /assignments/{assignment}/grade-again/", STAFF),
+    ("POST /assignments/{assignment}/held/retry/", STAFF),
+    ("POST /assignments/{assignment}/held/{result}/", STAFF),
+    ("GET /assignments/{assignment}/sources/", STAFF),
+    ("GET /assignments/{assignment}/sources.zip", STAFF),
+    ("GET /assignments/{assignment}/similarity/", STAFF),
+    ("GET /assignments/{assignment}/similarity/{handed}/{alike}/", STAFF),
+    ("GET /submissions/{submission}/", TEAM),
+    ("GET /submissions/{submission}/source/", STAFF),
+    ("GET /games/{graded_game}/", TEAM_API),
+    ("GET /games/{graded_game}/game.jsonl", TEAM_API),
+    ("GET /matches/{graded_match}/", TEAM_API),
+    ("GET /matches/{graded_match}/live/moves/?game=1", TEAM_API),
     ("GET /account/", USERS),
     ("GET /account/delete/", USERS),
     ("GET /account/tokens/", USERS),
@@ -246,13 +290,30 @@ ROUTES = [
     ("GET /api/v1/ratings", ANYONE),
     ("GET /api/v1/ratings?all=true", ANYONE),
     ("GET /api/v1/ratings?club={club}", MEMBERS_API),
+    ("GET /api/v1/assignments", ANYONE),
+    ("POST /api/v1/assignments", ORGANISERS, TASK),
+    ("GET /api/v1/assignments/{assignment}", MEMBERS_API),
+    ("POST /api/v1/assignments/{assignment}/submissions", OWNER, {"version": "{handed}"}),
+    ("GET /api/v1/assignments/{assignment}/grades", STAFF_API),
+    ("GET /api/v1/assignments/{assignment}/similarity", STAFF_API),
+    ("GET /api/v1/submissions/{submission}", TEAM_API),
+    ("GET /api/v1/games/{graded_game}", TEAM_API),
+    ("GET /api/v1/games?match={graded_match}", TEAM_API),
     ("GET /api/v1/clubs", ANYONE),
     ("POST /api/v1/clubs", ORGANISERS, {"name": "Another"}),
     ("GET /api/v1/clubs/{club}", MEMBERS_API),
-    ("GET /api/v1/clubs/{club}/members", (HIDDEN, HIDDEN, HIDDEN, OK)),
+    ("GET /api/v1/clubs/{club}/members", STAFF_API),
     ("POST /api/v1/clubs/{club}/members", ORGANISERS, {"user": "{author}"}),
     ("POST /api/v1/clubs/{club}/roster", (LOGIN, 422, 422, 422)),
 ]
+
+
+def body_of(line, names):
+    """As arguments for a test client."""
+    if not line[2:]:
+        return {}
+    data = PLACE.sub(lambda place: str(names[place[1]]), json.dumps(line[2]))
+    return {"data": data, "content_type": "application/json"}
 
 
 def verdict(status, location):

@@ -124,7 +124,7 @@ def _page_of_player(user: Visitor, query: GameFilter) -> dict[str, object]:
         access.games(user), wanted, after=query.after, skip=query.offset, count=size
     )
     games = _with_names(Game.objects.filter(pk__in=ids)).order_by("pk")
-    return {"items": list(games), "count": search.count_played(access.games_to_count(user), wanted)}
+    return {"items": list(games), "count": search.count_played(access.games(user), wanted)}
 
 
 def _clean_outcome(text: str) -> str:

@@ -9,7 +9,9 @@ from aloka_tournaments.models.clubs import Club
 from aloka_tournaments.models.matches import Match
 from aloka_tournaments.models.tournaments import Tournament
 
-_BY_OUTCOME = ("result", "reason", "id")
+# Who may see a game is at the end of each index that lists read, so that they need no row for it.
+_BY_ID = ("id", "private_club", "graded_bot")
+_BY_OUTCOME = ("result", "reason", *_BY_ID)
 
 
 class Game(models.Model):
@@ -57,8 +59,8 @@ class Game(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="game_number")]
         indexes = [
-            models.Index(fields=["tournament", "id"], name="game_by_tournament"),
-            models.Index(fields=["ruleset", "id"], name="game_by_ruleset"),
+            models.Index(fields=["tournament", *_BY_ID], name="game_by_tournament"),
+            models.Index(fields=["ruleset", *_BY_ID], name="game_by_ruleset"),
             # The list of games merges one short range for each result and reason that it allows.
             models.Index(fields=["ruleset", *_BY_OUTCOME], name="game_by_outcome"),
             models.Index(fields=["south_bot", *_BY_OUTCOME], name="game_by_south"),

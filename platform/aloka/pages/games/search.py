@@ -87,7 +87,7 @@ def played_by(wanted: GameFilter) -> Q:
 
 
 def count_played(seen: QuerySet[Game], wanted: GameFilter) -> int:
-    """For a filter that has a bot. Unlike one count of `played_by`, this uses two indexes."""
+    """For a filter that has a bot. Unlike one count of `played_by`, this reads only indexes."""
     south, north = (Q(**seat) for seat in _seats(wanted))
     count = seen.filter(south).count() + seen.filter(north).count()
     if wanted.result not in ("win", "loss"):

@@ -80,12 +80,8 @@ def _initial(
     for bot in own_bots:
         if str(bot.pk) == request.GET.get("bot", str(entered)):
             entry = bot.active_version.entry if bot.active_version else ""
-            initial = {
-                "name": bot.name,
-                "ruleset": bot.ruleset,
-                "entry": entry,
-                "club": bot.club_id,
-            }
+            initial: dict[str, Any] = {"name": bot.name, "ruleset": bot.ruleset, "entry": entry}
+            initial |= {"club": bot.club_id} if bot.club_id else {}
             return initial | ({"candidate": "on"} if "candidate" in request.GET else {})
     return {
         "ruleset": request.GET.get("ruleset") or (prospect and prospect.tournament.ruleset),

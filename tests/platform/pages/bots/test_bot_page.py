@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.core.cache import caches
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -215,6 +216,7 @@ def test_no_page_asks_more_of_the_database_as_the_site_grows(cast):
             challenge(cast.owner.pk, versions[0], rival, 2)
         counts = {}
         for path in pages_about(versions[0].bot):
+            caches["pages"].clear()
             with CaptureQueriesContext(connection) as queries:
                 assert client.get(path).status_code == 200
             counts[path] = len(queries)

@@ -140,7 +140,7 @@ def test_the_tests_of_many_versions_take_one_query(cast, django_assert_num_queri
     versions = list(Version.objects.order_by("pk"))
 
     with django_assert_num_queries(1):
-        attach_tests(versions)
+        attach_tests(None, versions)
 
     listed = [[(m, verdict and verdict.label) for m, verdict in each.tests] for each in versions]
     assert listed == [[], [(matches[0], "Passed")], [], [(matches[1], None)]]

@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from aloka import access
 from aloka.pages.common.game_terms import REASONS, RESULTS
 from aloka.pages.games.search import GameFilter, find_games
 from aloka_tournaments.bots.deleting import delete_bot
@@ -68,13 +69,13 @@ def test_every_filter_finds_what_a_reading_of_all_games_finds(field):
 
     for wanted in every_filter(field):
         expected = [game for game in games if passes(game, wanted)]
-        page = find_games(wanted, size=7)
+        page = find_games(access.games(None), wanted, size=7)
         assert (page.games, page.has_older) == (expected[:7], len(expected) > 7), wanted
 
 
 def plan_of(wanted, explain):
     with CaptureQueriesContext(connection) as queries:
-        find_games(wanted, before=10**6)
+        find_games(access.games(None), wanted, before=10**6)
     with connection.cursor() as cursor:
         cursor.execute(f"{explain} {queries[0]['sql']}")
         return [step[-1] for step in cursor.fetchall() if Game._meta.db_table in step[-1]]
