@@ -165,3 +165,14 @@ def test_leaving_keeps_the_rosters_row_and_the_bots_outside_the_club(course, cas
     row.refresh_from_db()
     assert (row.name, row.user, row.joined_at) == ("Kofi", None, None)
     assert bot_names(course.classmate) == ["hobby"]
+
+
+def test_leaving_does_not_erase_a_grade(course):
+    member = course.member(course.classmate)
+    assignment = course.club.assignments.create(name="Search", deadline=timezone.now())
+    work = assignment.submissions.create(version=course.bee, at=timezone.now())
+    work.credits.create(member=member)
+
+    leaving.leave(member)
+
+    assert list(work.members.values_list("name", "user")) == [("classmate", None)]

@@ -53,11 +53,14 @@ def hand_over(member: Member) -> None:
 
 
 def vacate(member: Member) -> None:
-    """A row of the roster stays, as not joined, since it is the staff's record."""
+    """A row of the roster stays, as not joined, since it is the staff's record. So does a grade."""
     club = member.club
+    is_graded = not member.is_staff and (member.credits.exists() or member.grade_changes.exists())
+    if is_graded and not members.is_on_roster(member):
+        member.name = str(member)
     if members.is_on_roster(member):
         unjoined = {"user": None, "joined_at": None, "invitation": new_code(), "is_staff": False}
-        Member.objects.filter(pk=member.pk).update(**unjoined)
+        Member.objects.filter(pk=member.pk).update(name=member.name, **unjoined)
     else:
         member.delete()
     teams.finish_change(club)
