@@ -27,6 +27,7 @@ from aloka_sandbox.starters import STARTER_LANGUAGES, starter_files
 from aloka_sandbox.starters.templates import TEMPLATES, template_files
 from aloka_tournaments.editor import drafts
 from aloka_tournaments.jobs import workers
+from aloka_tournaments.models import Assignment
 
 _VERSIONS_LISTED = 50
 _TEMPLATE_WORDS = {
@@ -66,9 +67,10 @@ def start(request: HttpRequest) -> HttpResponse:
         return _begin(request)
     if "version" in request.GET:
         return _open_version(request)
-    return _page(
-        request, StartForm(request.user, initial={"ruleset": "awale"} | request.GET.dict())
-    )
+    initial: dict[str, object] = {"ruleset": "awale"}
+    if assignment := _assignment(request):
+        initial = {"ruleset": assignment.ruleset, "club": assignment.club_id}
+    return _page(request, StartForm(request.user, initial=initial | request.GET.dict()))
 
 
 @login_required
@@ -88,11 +90,9 @@ def _begin(request: Any) -> HttpResponse:
         files = template_files(name) if is_template else starter_files(name)
         with marking_refusal(form):
             language = "python" if is_template else name
-            return redirect(
-                drafts.start_draft(
-                    request.user.pk, ruleset, language, files, form.cleaned_data["club"]
-                )
-            )
+            club = form.cleaned_data["club"]
+            draft = drafts.start_draft(request.user.pk, ruleset, language, files, club)
+            return redirect(draft.get_absolute_url() + _query(request))
     return _page(request, form)
 
 
@@ -103,10 +103,22 @@ def _open_version(request: Any) -> HttpResponse:
     version = get_object_or_404(own, pk=small_number(request.GET["version"].strip()))
     try:
         with telling_refusal(request):
-            return redirect(drafts.open_version(request.user.pk, version))
+            draft = drafts.open_version(request.user.pk, version)
+            return redirect(draft.get_absolute_url() + _query(request))
     except SandboxFaultError:
         messages.error(request, gettext("The site cannot read this version now. Try again later."))
     return redirect("editor")
+
+
+def _assignment(request: HttpRequest) -> Assignment | None:
+    pk = small_number(request.GET.get("assignment"))
+    return access.assignments(request.user).filter(pk=pk).first() if pk else None
+
+
+def _query(request: HttpRequest) -> str:
+    """Carries the assignment on to the draft, whose Submit then proposes it."""
+    assignment = _assignment(request)
+    return f"?assignment={assignment.pk}" if assignment else ""
 
 
 def _page(request: HttpRequest, form: StartForm) -> HttpResponse:
@@ -115,6 +127,8 @@ def _page(request: HttpRequest, form: StartForm) -> HttpResponse:
         versions = access.own_versions(request.user)
         own = request.user.drafts.select_related("version__bot").defer("version__log")
         context |= {
+            "assignment": _assignment(request),
+            "query": _query(request),
             "drafts": own.order_by("-saved_at"),
             "versions": versions.select_related("bot")
             .defer("log")

@@ -12,13 +12,16 @@ from django.views.decorators.http import require_POST, require_safe
 
 from aloka import access
 from aloka.access import UserRequest, Visitor
+from aloka.arrival import arrival_of
 from aloka.pages.common.club_field import add_club_field
 from aloka.pages.editor import opponents
 from aloka.pages.editor.answers import Json, about_draft, cleaned, linked
 from aloka_tournaments.bots import build_queue
+from aloka_tournaments.clubs.assignments import handing_in
+from aloka_tournaments.clubs.assignments.grades import Grade, Gradebook
 from aloka_tournaments.editor import drafts
 from aloka_tournaments.editor.draft_files import paths_of
-from aloka_tournaments.models import Draft, Version
+from aloka_tournaments.models import Draft, Member, Version
 from aloka_tournaments.models.bots import NAME_LENGTH, NOTE_LENGTH
 
 
@@ -41,20 +44,43 @@ class SubmitForm(forms.Form):
     def __init__(self, user: Visitor, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         add_club_field(self, user)
+        self.fields["assignment"] = forms.ModelChoiceField(
+            access.assignments(user),
+            required=False,
+            error_messages={"invalid_choice": _("That assignment is no longer there.")},
+        )
+
+
+def open_assignments(user_id: int, ruleset: str) -> list[Grade]:
+    """The person's standing in each assignment that still takes work."""
+    places = Member.objects.filter(user=user_id, club__archived_at=None).select_related("user")
+    grades = (
+        Gradebook(assignment).grades([place])[0]
+        for place in places
+        for assignment in access.assignments(place.user)
+        .filter(club=place.club_id, ruleset=ruleset)
+        .order_by("deadline", "pk")
+    )
+    return [grade for grade in grades if grade.may_hand_in]
 
 
 @require_POST
 @about_draft
 def submit(request: UserRequest, draft: Draft) -> Json:
     given = cleaned(SubmitForm(request.user, request.POST))
+    assignment, at = given["assignment"], arrival_of(request)
+    if assignment:
+        handing_in.check_may_hand_in(assignment, request.user.pk, at)
     version = drafts.submit(
         draft,
         given["name"],
         note=given["note"],
         activate=given["role"] == "active",
         exempt=access.is_unlimited(request.user),
-        club=given["club"],
+        club=assignment.club if assignment else given["club"],
     )
+    if assignment and version.status != Version.Status.FAILED:
+        handing_in.hand_in(assignment, request.user.pk, version, at=at)
     return {"address": reverse("submitted", args=[draft.pk, version.pk]), "name": version.bot.name}
 
 
@@ -64,7 +90,8 @@ def follow(request: UserRequest, draft: Draft, version_id: int) -> Json:
     own = access.own_versions(request.user)
     version = get_object_or_404(own.select_related("bot__active_version"), pk=version_id)
     place = build_queue.position(version)
-    context = {"version": version, "place": place, "has_ladder": settings.ALOKA_LADDER}
+    context: Json = {"version": version, "place": place, "has_ladder": settings.ALOKA_LADDER}
+    context["submission"] = access.submissions(request.user).filter(version=version).last()
     news: Json = {
         "status": version.status,
         "isOver": version.status != Version.Status.BUILDING,

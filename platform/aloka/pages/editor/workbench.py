@@ -13,10 +13,11 @@ from aloka.access import UserRequest
 from aloka.pages.board.frames import game_frames
 from aloka.pages.board.viewer import viewer_context
 from aloka.pages.common.attachments import attachment
+from aloka.pages.common.numbers import small_number
 from aloka.pages.editor import ace, opponents
 from aloka.pages.editor.answers import Json, own_draft
 from aloka.pages.editor.files import HISTORY_LENGTH, contents
-from aloka.pages.editor.submitting import SubmitForm
+from aloka.pages.editor.submitting import SubmitForm, open_assignments
 from aloka_engines.records import GameRecord
 from aloka_sandbox.errors import UploadRefusedError
 from aloka_sandbox.languages import language_of
@@ -40,6 +41,8 @@ def show(request: UserRequest, draft_id: UUID) -> HttpResponse:
         "opponents": opponents.opponent_groups(draft),
         "usual_opponent": opponents.USUAL,
         "time_control": ladder_time(draft.ruleset),
+        "assignments": open_assignments(request.user.pk, draft.ruleset),
+        "chosen_assignment": small_number(request.GET.get("assignment")),
         "form": SubmitForm(
             request.user, initial={"club": draft.club_id, "name": str(draft), "role": "active"}
         ),

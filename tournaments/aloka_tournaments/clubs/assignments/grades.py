@@ -130,6 +130,7 @@ class Work:
 
 @dataclass(frozen=True)
 class Grade:
+    assignment: Assignment
     member: Member
     work: Work | None
     changes: list[GradeChange]
@@ -192,6 +193,7 @@ class Gradebook:
             team = self._teams[member.team_id] if member.team_id else [member.pk]
             grades.append(
                 Grade(
+                    self.assignment,
                     member,
                     works[submission] if submission else None,
                     changes[member.pk],
