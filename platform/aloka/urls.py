@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("aloka.pages.my_bots.urls")),
     path("", include("aloka.pages.editor.urls")),
     path("", include("aloka.pages.clubs.urls")),
+    path("", include("aloka.pages.similarity.urls")),
     path("", include("aloka.pages.home.urls")),
     path("", include("aloka.pages.replay.urls")),
     path("", include("aloka.pages.play.urls")),

@@ -26,6 +26,7 @@ from waitress.task import ThreadedTaskDispatcher, WSGITask
 from waitress.utilities import BadRequest, RequestEntityTooLarge
 
 from aloka.arrival import ARRIVED_AT
+from aloka.pages.similarity.downloads import SOURCES_PATH
 from aloka.pages.tournaments.exports.views import GAMES_PATH
 from aloka.pages.tournaments.watching.shared_polls import POLL_PATH, SharedAnswers
 from aloka.processes.web_room import Room
@@ -170,7 +171,7 @@ class _Server(TcpWSGIServer):
     def add_task(self, task: Any) -> None:
         request = task.requests[0]
         path = "" if request.error else request.path
-        if GAMES_PATH.match(path):
+        if GAMES_PATH.match(path) or SOURCES_PATH.match(path):
             self._exports.add_task(task)
         elif POLL_PATH.fullmatch(path):
             self._polls.append(task)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from aloka_tournaments.analysis import jobs as analyses
 from aloka_tournaments.bots import builds, levels
+from aloka_tournaments.comparisons import jobs as comparisons
 from aloka_tournaments.editor import run_queue
 from aloka_tournaments.jobs.registry import JobKind, register
 from aloka_tournaments.ladder import refitting
@@ -19,12 +20,14 @@ from aloka_tournaments.models import (
     PositionStudy,
     Refit,
     Run,
+    SimilarityReport,
     Slice,
     Version,
 )
 from aloka_tournaments.orders import (
     analysing,
     building,
+    comparing_sources,
     fitting,
     mailing,
     playing,
@@ -164,5 +167,20 @@ register(
         carry_out=mailing.carry_out,
         store=mails.store,
         in_hand=mails.in_hand,
+    )
+)
+register(
+    JobKind(
+        name="comparisons",
+        title=_("Similarity reports"),
+        model=SimilarityReport,
+        task="aloka.compare",
+        queue="comparisons",
+        bots=0,
+        guest_of="short",
+        draw_up=comparisons.draw_up,
+        carry_out=comparing_sources.carry_out,
+        store=comparisons.store,
+        in_hand=comparisons.in_hand,
     )
 )

@@ -8,6 +8,7 @@ from django.utils import timezone
 from aloka_tournaments import hourly_limits
 from aloka_tournaments.analysis import requests
 from aloka_tournaments.bots import stored_sources
+from aloka_tournaments.comparisons import jobs as comparisons
 from aloka_tournaments.editor import runs
 from aloka_tournaments.mail import outbox
 from aloka_tournaments.models import Fault, GameLog, HumanGame, Pulse, RefusedUpload, Worker
@@ -28,6 +29,7 @@ def drop_old_rows() -> None:
     requests.drop_old_requests()
     outbox.drop_old_mail()
     runs.drop_old_runs()
+    comparisons.drop_old_fingerprints()
     stored_sources.drop_unused_sources()
 
 

@@ -19,6 +19,7 @@ from aloka_tournaments.models.mail import Mail
 from aloka_tournaments.models.matches import Match, SeenGame, Slice
 from aloka_tournaments.models.ratings import Rating, RatingPoint, Refit, Scale, Tally
 from aloka_tournaments.models.runs import Run
+from aloka_tournaments.models.similarity import SimilarityReport, SourceFingerprint
 from aloka_tournaments.models.tournaments import Entry, OpeningList, Tournament
 from aloka_tournaments.models.uploads import RefusedUpload, SourceToCheck
 from aloka_tournaments.models.workers import Fault, Pulse, Worker
@@ -56,7 +57,9 @@ __all__ = [
     "Run",
     "Scale",
     "SeenGame",
+    "SimilarityReport",
     "Slice",
+    "SourceFingerprint",
     "SourceToCheck",
     "Submission",
     "Tally",
