@@ -54,11 +54,6 @@ def delete_assignment(assignment: Assignment) -> None:
     grading.lock(assignment)
     if has_students_work(assignment) or assignment.grade_changes.exists():
         raise RefusedError(_("This assignment has submissions or grades, so it cannot be deleted."))
-    erase(assignment)
-
-
-@transaction.atomic
-def erase(assignment: Assignment) -> None:
     grading.drop(CheckResult.objects.filter(for_check__assignment=assignment))
     # The sources of deleted bots were kept for it.
     stored_sources.check_later(assignment.submissions.values_list("version__digest", flat=True))

@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from copy import copy
-from functools import cache
 from typing import TYPE_CHECKING, Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.http import QueryDict
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from aloka import access
 from aloka.access import Visitor
+from aloka.pages.common.deadline_form import DeadlineField, DeadlineForm
 from aloka.pages.common.game_terms import ruleset_choices
 from aloka.pages.common.numbers import small_number
 from aloka.pages.tournaments.format_names import CLUB_ADMISSIONS, FormatText, format_text
@@ -21,12 +19,10 @@ from aloka_tournaments import input_checks
 from aloka_tournaments.arena.openings import BOOK, FILE, RANDOM
 from aloka_tournaments.champion.books import FAIRER_WITH_A_BOOK
 from aloka_tournaments.events.terms import COLUMNS, Terms
-from aloka_tournaments.events.typed_deadlines import read_deadline
 from aloka_tournaments.formats import FORMATS, OPTIONS, find_format
 from aloka_tournaments.formats.options import Option
 from aloka_tournaments.ladder.time_controls import is_far_from_ladder, ladder_time
 from aloka_tournaments.models import Club, Tournament, Version
-from aloka_tournaments.refusals import RefusedError
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -42,12 +38,6 @@ def proposed_openings(ruleset: str) -> str:
     return BOOK if ruleset in FAIRER_WITH_A_BOOK else RANDOM
 
 
-@cache
-def _time_zones() -> list[tuple[str, str]]:
-    names = sorted(name for name in available_timezones() if "/" in name)
-    return [(name, name.replace("_", " ")) for name in ("UTC", *names)]
-
-
 def _option_field(option: Option) -> forms.Field:
     field = forms.BooleanField if option.type is bool else forms.IntegerField
     return field(label=_(option.label), help_text=option.hint and _(option.hint), required=False)
@@ -59,18 +49,7 @@ def _yes_or_no(label: "StrOrPromise", yes: "StrOrPromise", no: "StrOrPromise") -
     return forms.NullBooleanField(label=label, widget=choices, required=False)
 
 
-class DeadlineField(forms.DateTimeField):
-    def to_python(self, value: Any) -> Any:
-        if not (text := str(value or "").strip()):
-            return None
-        try:
-            deadline = read_deadline(text)
-        except RefusedError as refusal:
-            raise forms.ValidationError(str(refusal)) from None
-        return super().to_python(deadline or text)
-
-
-class TermsForm(forms.Form):
+class TermsForm(DeadlineForm):
     name = forms.CharField(label=_("Name"), widget=forms.TextInput({"maxlength": 100}))
     description = forms.CharField(
         label=_("Description"), required=False, widget=forms.Textarea({"rows": 2})
@@ -122,12 +101,8 @@ class TermsForm(forms.Form):
     deadline = DeadlineField(
         label=_("Deadline"),
         required=False,
-        widget=forms.DateTimeInput(
-            {"type": "datetime-local", "max": "9998-12-31T23:59"}, format="%Y-%m-%dT%H:%M"
-        ),
         help_text=_("Optional. Entries close, and each bot’s active version is frozen."),
     )
-    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_time_zones, required=False)
     starts_at_deadline = forms.BooleanField(
         label=_("Start by itself at the deadline"), required=False
     )
@@ -159,12 +134,6 @@ class TermsForm(forms.Form):
             for name, format in FORMATS.items()
         ]
 
-    def full_clean(self) -> None:
-        """The deadline is read in the zone that was sent with it."""
-        zone = self.data.get("time_zone")
-        with timezone.override(zone if zone in dict(_time_zones()) else "UTC"):
-            super().full_clean()
-
     def clean_ruleset(self) -> str:
         text: str = self.cleaned_data["ruleset"]
         return find_ruleset(text) or text
@@ -172,14 +141,6 @@ class TermsForm(forms.Form):
     def clean_format(self) -> str:
         text: str = self.cleaned_data["format"]
         return find_format(text) or text
-
-    def clean_deadline(self) -> Any:
-        deadline = self.cleaned_data["deadline"]
-        if deadline and not 1 < deadline.year < 9999:
-            raise forms.ValidationError(self.fields["deadline"].error_messages["invalid"])
-        # The field has no seconds, and saving it untouched must not move a deadline that has some.
-        old = self.initial.get("deadline")
-        return old if old and deadline == old.replace(second=0, microsecond=0) else deadline
 
     def terms(self) -> Terms:
         """Options of other formats are hidden on the page, and whatever they hold is dropped."""
