@@ -31,7 +31,7 @@ def test_every_ruleset_that_the_champion_plays_has_a_rule():
 
 
 @pytest.mark.parametrize("ruleset", RULES)
-@pytest.mark.parametrize(("lead", "winner"), [(1000, "S"), (-1000, "N")])
+@pytest.mark.parametrize(("lead", "winner"), [(1200, "S"), (-1200, "N")])
 def test_a_large_lead_ends_a_steady_game(ruleset, lead, winner):
     assert first_ruling(ruleset, [*LEVEL, lead // 5, lead]) == (winner, 22)
 
@@ -43,7 +43,7 @@ def test_not_even_a_forced_win_ends_a_game_in_which_leads_were_thrown_away(rules
 
 @pytest.mark.parametrize("ruleset", RULES)
 def test_a_few_moves_are_too_few_to_trust_the_bots(ruleset):
-    assert first_ruling(ruleset, [0, 1000]) is None
+    assert first_ruling(ruleset, [0, 1200]) is None
 
 
 def test_in_mweso_a_steadier_game_needs_less_of_a_lead():

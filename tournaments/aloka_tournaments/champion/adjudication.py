@@ -34,7 +34,7 @@ class Rule(NamedTuple):
     """A steady and level game is drawn when the board holds no more than these."""
 
 
-_OWARE = Rule((Threshold(155, 950),), first_swing=800, seeds_for_a_draw=8)
+_OWARE = Rule((Threshold(150, 1200),), first_swing=800, seeds_for_a_draw=8)
 RULES = {
     "awale": _OWARE,
     "abapa": _OWARE,
