@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from django.core.files.storage import default_storage
+from django.db.models import F
 
 from aloka_tournaments.bots import house, stored_sources
 from aloka_tournaments.bots.deleting import close_account, delete_bot
@@ -7,6 +10,7 @@ from aloka_tournaments.champion.uploads import SOURCE
 from aloka_tournaments.clubs import erasing
 from aloka_tournaments.comparisons import jobs, reports
 from aloka_tournaments.comparisons.works import works_to_compare
+from aloka_tournaments.jobs import leases
 from aloka_tournaments.models import Club
 from aloka_tournaments.models.similarity import SimilarityReport, SourceFingerprint
 from aloka_tournaments.orders import comparing_sources
@@ -82,12 +86,19 @@ def test_a_part_of_the_champion_is_found(course, assignment):
     assert ("cat", "house:champion") in alike(assignment)
 
 
-def test_a_lost_file_is_named_and_does_not_hold_up_the_rest(course, assignment):
+def test_a_lost_file_is_named_and_does_not_hold_up_the_rest(course, assignment, monkeypatch):
+    monkeypatch.setattr(leases, "close_old_connections", lambda: None)
     lost = hand_in_files(course, assignment, course.join("cat"), own_work(2))
+    content = stored_sources.read_source(lost.version.digest)
     default_storage.delete(stored_sources.path_of(lost.version.digest))
     assert alike(assignment) == [("Ants", "Bees")]
     remarks = reports.remarks_of(*ask(assignment))
     assert [(work.name, remark) for work, remark in remarks] == [("cat", "unreadable")]
+
+    stored_sources.write_file(content)
+    SimilarityReport.objects.update(made_at=F("made_at") - timedelta(hours=1))
+    alike(assignment)
+    assert reports.remarks_of(*ask(assignment)) == []
 
 
 def test_what_is_erased_leaves_the_report(course, assignment):

@@ -1,6 +1,5 @@
 import json
 import random
-import re
 
 import pytest
 from hypothesis import given
@@ -8,7 +7,7 @@ from hypothesis import strategies as st
 
 from aloka_sandbox.starters import STARTER_LANGUAGES, starter_files
 from aloka_tournaments.champion.uploads import SOURCE
-from aloka_tournaments.similarity import code_files
+from aloka_tournaments.similarity import code_files, ranking
 from aloka_tournaments.similarity.fingerprints import fingerprint, given_hashes, unpack
 from aloka_tournaments.similarity.passages import Place, passages
 from aloka_tournaments.similarity.programs import Program
@@ -107,11 +106,19 @@ def test_padding_does_not_hide_a_copy(monkeypatch):
     plain = scores([own_work(1), copy_of(1)])[0, 1]
     padded = copy_of(1) | {"a.c": SEARCH}
     assert scores([own_work(1), padded])[0, 1] >= plain
-    assert scores([own_work(1) | own_work(2, "java"), padded])[0, 1] > 0.5
+    both_padded = scores([own_work(1) | own_work(2, "java"), padded, *others(10)])
+    assert next(iter(both_padded)) == (0, 1)
 
     monkeypatch.setattr(code_files, "MOST_BYTES", 10_000)
     assert fingerprint(padded).remark == "partial"
     assert scores([own_work(1), padded])[0, 1] >= plain
+
+
+def test_a_sample_of_too_much_code_gives_about_the_same_score(monkeypatch):
+    submissions = [{"a.c": SEARCH}, {"b.c": SEARCH[:6000]} | own_work(1), *others(4)]
+    whole = scores(submissions)[0, 1]
+    monkeypatch.setattr(ranking, "_MOST_HASHES", 2000)
+    assert 0 < abs(scores(submissions)[0, 1] - whole) < 0.1
 
 
 def test_references_and_teammates_are_not_paired_among_themselves():
@@ -122,13 +129,7 @@ def test_references_and_teammates_are_not_paired_among_themselves():
 
 
 def test_a_passage_is_found_in_another_file_and_goes_on_past_an_added_line():
-    lines = (
-        re.search(
-            r"(?s)def (search|negamax|explore|think)\(.*?\n\n", own_work(1)["main.py"].decode()
-        )[0]
-        .strip()
-        .split("\n")
-    )
+    lines = write_bot(random.Random(1), "python").functions[-2].split("\n")
     left = {"main.py": "\n".join(["# One", "# Two", *lines])}
     right = {"a.py": "x = 1", "b.py": "\n".join([*lines[:5], "    spare = 0", *lines[5:]])}
     assert passages(left, right, given_hashes()) == [
@@ -136,6 +137,13 @@ def test_a_passage_is_found_in_another_file_and_goes_on_past_an_added_line():
     ]
     common = set(unpack(fingerprint({"a.py": left["main.py"].encode()}).hashes))
     assert passages(left, right, common) == []
+
+
+def test_a_file_that_was_copied_whole_is_one_passage():
+    champion = {path.name: path.read_text() for path in SOURCE.glob("*.c")}
+    [(left, right)] = passages({"mine.c": champion["search.c"]}, champion, given_hashes())
+    assert right == left._replace(path="search.c")
+    assert left.last - left.first > 250
 
 
 @given(st.text("\"'`\\/*#\n a1=(:->", max_size=200), st.sampled_from(["a.py", "a.c", "a.rs"]))

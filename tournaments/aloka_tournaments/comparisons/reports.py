@@ -3,10 +3,12 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Model
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aloka_tournaments.comparisons.works import Work
@@ -15,6 +17,8 @@ from aloka_tournaments.jobs.registry import kind_of
 from aloka_tournaments.models import Job
 from aloka_tournaments.models.similarity import SimilarityReport, SourceFingerprint
 from aloka_tournaments.similarity.fingerprints import METHOD
+
+_READ_AGAIN_AFTER = timedelta(minutes=5)
 
 
 class AlikePair(NamedTuple):
@@ -34,7 +38,7 @@ def current_report(works: Sequence[Work], **subject: Model) -> SimilarityReport:
     signature = hashlib.sha256(json.dumps([METHOD, wanted]).encode()).hexdigest()
     queue = kind_of(SimilarityReport).queue
     report, _is_new = SimilarityReport.objects.get_or_create(defaults={"queue": queue}, **subject)
-    if report.signature != signature:
+    if report.signature != signature or _may_read_more(report):
         with transaction.atomic():
             row = SimilarityReport.objects.filter(pk=report.pk)
             # This locks the row. A job that has begun notices the change when it stores.
@@ -45,6 +49,14 @@ def current_report(works: Sequence[Work], **subject: Model) -> SimilarityReport:
             queues.enqueue(report)
         report.refresh_from_db()
     return report
+
+
+def _may_read_more(report: SimilarityReport) -> bool:
+    """The storage may only have been down for a while."""
+    if report.state != Job.State.DONE or report.made_at is None:
+        return False
+    is_old = report.made_at < timezone.now() - _READ_AGAIN_AFTER
+    return is_old and any(remark == "unreadable" for _pk, remark in report.remarks)
 
 
 def pairs_of(report: SimilarityReport, works: Iterable[Work]) -> list[AlikePair]:

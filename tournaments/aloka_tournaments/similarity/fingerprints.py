@@ -14,8 +14,8 @@ from aloka_tournaments.similarity.tokens import FARTHEST, tokens_of
 
 METHOD = 1
 """Raise it when the same files would get another fingerprint or score. Stored ones are redone."""
-RUN = 12
-"""About two lines. Shorter runs are in every program, and longer ones are broken by small edits."""
+RUN = 10
+"""A line or two. Shorter runs are in every program, and longer ones are broken by small edits."""
 MOST_HASHES = 60_000
 
 # Inside a run, a name is either new or the same as an earlier one. So `a = a + b` differs from

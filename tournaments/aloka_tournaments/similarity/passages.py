@@ -11,10 +11,10 @@ from aloka_tournaments.similarity.tokens import tokens_of
 
 MOST_PASSAGES = 60
 _MOST_TOKENS = 150_000
-_MOST_PLACES = 4
+_MOST_PLACES = 8
 """At which one run is looked for. Code that repeats itself would otherwise take very long."""
 _WIDEST_GAP = 2 * RUN
-_FEWEST_RUNS = 6
+_FEWEST_RUNS = 10
 
 
 class Place(NamedTuple):
@@ -61,45 +61,40 @@ class _Side:
 
 
 def passages(left: Mapping[str, str], right: Mapping[str, str], common: Set[int]) -> list[Passage]:
-    """The longest ones, in the order of the left side. Runs in `common` make no passage."""
+    """The longest first. Runs in `common` may be inside a passage, but make none by themselves."""
     one, other = _Side(left), _Side(right)
-    tiles = _joined(_without_overlaps(list(_tiles(one, other, common))), one, other)
-    longest = sorted(tiles, key=lambda tile: -tile.runs)[:MOST_PASSAGES]
-    return sorted(
+    tiles = _joined(_tiles(one, other, common), one, other)
+    return [
         Passage(one.place(tile.left, tile.left_end), other.place(tile.right, tile.right_end))
-        for tile in longest
+        for tile in sorted(tiles, key=lambda tile: -tile.runs)[:MOST_PASSAGES]
         if tile.runs >= _FEWEST_RUNS
-    )
+    ]
 
 
 def _tiles(one: _Side, other: _Side, common: Set[int]) -> Iterator[_Tile]:
+    """Walks along one side, and takes the longest match at each place that has one."""
     places: defaultdict[int | None, list[int]] = defaultdict(list)
     for place, value in enumerate(other.hashes):
         if value is not None and value not in common and len(places[value]) < _MOST_PLACES:
             places[value].append(place)
-    begun: dict[int, int] = {}  # The start of each tile that still grows, by its shift.
-    for place, value in enumerate([*one.hashes, None]):
-        growing = {at - place: begun.pop(at - place, place) for at in places.get(value, ())}
-        for shift, start in begun.items():
-            end = place - 1 + RUN
-            yield _Tile(start, end, start + shift, end + shift, place - start)
-        begun = growing
+
+    def length(start: int, at: int) -> int:
+        runs = 0
+        while (value := one.hashes[start + runs]) is not None and value == other.hashes[at + runs]:
+            runs += 1
+        return runs
+
+    start = 0
+    while start < len(one.hashes):
+        found = [(length(start, at), at) for at in places.get(one.hashes[start], ())]
+        runs, at = max(found, default=(1, -1))
+        if found:
+            rare = sum(value not in common for value in one.hashes[start : start + runs])
+            yield _Tile(start, start + runs + RUN - 1, at, at + runs + RUN - 1, rare)
+        start += runs
 
 
-def _without_overlaps(tiles: list[_Tile]) -> list[_Tile]:
-    """The longest keep their runs."""
-    kept, left_taken, right_taken = [], set[int](), set[int]()
-    for tile in sorted(tiles, key=lambda tile: -tile.runs):
-        left = range(tile.left, tile.left + tile.runs)
-        right = range(tile.right, tile.right + tile.runs)
-        if left_taken.isdisjoint(left) and right_taken.isdisjoint(right):
-            kept.append(tile)
-            left_taken.update(left)
-            right_taken.update(right)
-    return sorted(kept)
-
-
-def _joined(tiles: list[_Tile], one: _Side, other: _Side) -> list[_Tile]:
+def _joined(tiles: Iterator[_Tile], one: _Side, other: _Side) -> list[_Tile]:
     """A line that was added or changed does not end a passage."""
     joined: list[_Tile] = []
     for tile in tiles:

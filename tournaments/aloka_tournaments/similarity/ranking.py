@@ -18,11 +18,13 @@ _DOUBT = 80
 """Added to the runs that a pair does not share, so that a few shared lines never score high."""
 _MOST_UNSHARED = 600
 """More code than this does not lower a score. Otherwise padding on both sides would hide a copy."""
-_RING_SCORE = 0.6
+_RING_SCORE = 0.55
 _RING_SIZES = (6, 15)
 """The largest ring is half the class, within these bounds. More is taken for a teacher's code."""
 _FEWEST_FOR_COMMON = 6
 _LEAST_WEIGHT_SHOWN = 0.05
+_MOST_HASHES = 4_000_000
+"""Of all programs. Past this a sample is ranked, which bounds the time and the memory."""
 
 Numbers = NDArray[np.float64]
 
@@ -40,10 +42,11 @@ def rank(programs: Sequence[Program]) -> Ranking:
     own = sum(not program.is_reference for program in programs)
     if not own:
         return Ranking([], b"")
-    hashes, holds = _table(programs)
-    rings = _rings(holds, own)
+    share = min(1, _MOST_HASHES / (1 + sum(len(program.hashes) // 4 for program in programs)))
+    hashes, holds = _table(programs, share)
+    rings = _rings(holds, own, share)
     weights = np.minimum(_rarity(holds[:own], rings[:own]), _rarity(holds, rings))
-    scores = np.triu(_scores(holds, weights, own), 1)
+    scores = np.triu(_scores(holds, weights / share, own), 1)
 
     pairs: list[Pair] = []
     for place in np.argsort(-scores, axis=None, kind="stable"):
@@ -56,11 +59,11 @@ def rank(programs: Sequence[Program]) -> Ranking:
     return Ranking(pairs, pack(hashes[weights < _LEAST_WEIGHT_SHOWN].tolist()))
 
 
-def _table(programs: Sequence[Program]) -> tuple[NDArray[np.uint32], csr_array]:
+def _table(programs: Sequence[Program], share: float) -> tuple[NDArray[np.uint32], csr_array]:
     """A row for each program and a column for each hash, without those of the starters."""
     given = np.array(sorted(given_hashes()), np.uint32)
     rows = [np.frombuffer(program.hashes, "<u4") for program in programs]
-    rows = [np.setdiff1d(row, given, assume_unique=True) for row in rows]
+    rows = [np.setdiff1d(row[row < share * 2**32], given, assume_unique=True) for row in rows]
     hashes, columns = np.unique(np.concatenate(rows), return_inverse=True)
     starts = np.cumsum([0, *map(len, rows)])
     shape = (len(rows), len(hashes))
@@ -77,26 +80,29 @@ def _scores(holds: csr_array, weights: Numbers, own: int) -> Numbers:
     return np.asarray(shared / (shared + np.clip(unshared, 0, _MOST_UNSHARED) + _DOUBT))
 
 
-def _rings(holds: csr_array, own: int) -> NDArray[np.int64]:
+def _rings(holds: csr_array, own: int, share: float) -> NDArray[np.int64]:
     """A label for each program. Near copies of each other share one, and then count as one.
 
     Otherwise their code would look common, and the more people copied it the less it would show.
     """
     everyone = holds.shape[0]
     largest = np.clip(own // 2, *_RING_SIZES)
-    is_rare = holds.sum(axis=0) <= largest
+    weights = (holds.sum(axis=0) <= max(largest, everyone / 2)) / share
     is_near = np.zeros((everyone, everyone), bool)
-    is_near[:own] = _scores(holds, is_rare.astype(float), own) >= _RING_SCORE
+    is_near[:own] = _scores(holds, weights, own) >= _RING_SCORE
     _count, labels = connected_components(csr_array(is_near), directed=False)
     is_ring = np.bincount(labels)[labels] <= largest
     return np.where(is_ring, labels, everyone + np.arange(everyone))
 
 
 def _rarity(holds: csr_array, rings: NDArray[np.int64]) -> Numbers:
-    """The weight of each hash: 1 if two programs have it, down to 0 if half of them do."""
     count = len(rings)
     members = csr_array((np.ones(count), (rings, np.arange(count))))
-    holders = np.bincount((members @ holds).indices, minlength=holds.shape[1])
+    return _weights(np.bincount((members @ holds).indices, minlength=holds.shape[1]), count)
+
+
+def _weights(holders: NDArray[np.int64], count: int) -> Numbers:
+    """1 for a hash that two of `count` programs have, down to 0 if half of them do."""
     common = max(count / 2, _FEWEST_FOR_COMMON)
     rarity = np.log(common / np.maximum(holders, 2)) / np.log(common / 2)
     return np.asarray(np.maximum(rarity, 0) ** 2)

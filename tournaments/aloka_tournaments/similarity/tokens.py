@@ -23,9 +23,10 @@ _CODES = {
 }
 _NUMBER = FARTHEST + 1
 _MINUS = _CODES["-"]
-_UNIMPORTANT = frozenset(
-    "static final const public private protected inline unsigned readonly pub mut export pass".split()  # noqa: SIM905
-)
+_UNIMPORTANT = {
+    *("static", "final", "const", "public", "private", "protected", "inline", "unsigned"),
+    *("readonly", "pub", "mut", "export", "pass"),
+}
 
 _REST = r"""
   | (?P<number>\.?\d[\w.]*+)

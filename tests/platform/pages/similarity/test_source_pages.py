@@ -29,7 +29,7 @@ def teacher(course):
 
 def soup(response):
     assert response.status_code == 200
-    return BeautifulSoup(response.text, "html.parser")
+    return BeautifulSoup(response.text, "html.parser", preserve_whitespace_tags={"td"})
 
 
 def pairs(client, assignment):
