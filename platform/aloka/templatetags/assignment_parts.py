@@ -1,7 +1,10 @@
 """Small pieces of the pages of assignments."""
 
+from decimal import Decimal
+
 from django import template
 from django.template.defaultfilters import floatformat
+from django.utils.formats import number_format
 
 from aloka_tournaments.models import Version
 
@@ -11,6 +14,11 @@ register = template.Library()
 @register.filter
 def percentage(share: float) -> str:
     return floatformat(round(100 * share, 1), -1)
+
+
+@register.filter
+def as_points(points: Decimal) -> str:
+    return number_format(f"{points.normalize():f}")
 
 
 @register.filter

@@ -157,7 +157,7 @@ def test_staff_extend_change_and_settle_and_the_student_reads_why(course, teache
     teacher.post(person, {"do": "extend", "deadline": "2999-01-31T10:00"})
 
     text = student.get(address).text
-    assert "The staff set the grade to 4.50" in text
+    assert "The staff set the grade to 4.5." in text
     assert "Unreadable" in text
     assert "31 Jan 2999, 10:00" in text
     assert "&lt;b&gt;Our&lt;/b&gt; fault" in student.get(submission.get_absolute_url()).text
@@ -188,7 +188,11 @@ def test_grades_download_with_a_row_for_each_student_and_text_that_stays_text(
         file = io.BytesIO(teacher.get(f"{owner.get_absolute_url()}grades.xlsx").content)
         assert b"<f>" not in zipfile.ZipFile(file).read("xl/worksheets/sheet1.xml")
         file.seek(0)
-        header, *cells = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()
+        header, *cells = (
+            CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+            .get_sheet_by_index(0)
+            .to_python()
+        )
         assert [(*row[:2], row[header.index(column)]) for row in cells[1:]] == [
             ("0042", "=HYPERLINK(1)", 2.5),
             ("007", "Never Came", 0),

@@ -10,7 +10,8 @@ from aloka_tournaments.clubs import archiving, erasing, leaving, teams
 from aloka_tournaments.clubs.assignments import decisions, handing_in
 from aloka_tournaments.clubs.assignments.counting import counted_submissions
 from aloka_tournaments.clubs.assignments.grades import Gradebook, students_of
-from aloka_tournaments.matches import slices
+from aloka_tournaments.jobs import workers
+from aloka_tournaments.matches import dispatch, results, slices
 from aloka_tournaments.models import Match, SourceToCheck, Version
 from aloka_tournaments.refusals import RefusedError, TooOftenError
 from tests.support.assignments import (
@@ -23,6 +24,7 @@ from tests.support.assignments import (
     sweep,
     wait,
 )
+from tests.support.cast import always_draw
 from tests.support.clubs import Course
 
 HOUR = timedelta(hours=1)
@@ -154,6 +156,32 @@ def test_a_newcomer_shares_the_teams_work_only_before_the_deadline(course, cast)
     assert grade_of(assignment, course.teammate).team_name == "Ants"
 
 
+def test_work_done_alone_comes_into_a_new_team(course):
+    assignment, alone, friend = set_assignment(course), course.join("alone"), course.join("friend")
+    submission = hand_in(assignment, alone, course.version(alone, "solo"))
+
+    teams.set_teams(course.club, [(course.member(user), "Pair") for user in (alone, friend)])
+
+    assert grade_of(assignment, friend).work.submission == submission
+
+
+def test_an_extension_is_for_the_team_that_did_the_work_and_not_for_a_later_one(course):
+    assignment = set_assignment(course)
+    hand_in(assignment, course.student, course.ant)
+    bees = hand_in(assignment, course.classmate, course.bee)
+    wait(assignment)
+    teams.set_team(course.member(course.student), "Bees")
+    decisions.extend(assignment, [course.member(course.student).pk], timezone.now() + DAY)
+
+    again = hand_in(assignment, course.student, course.version(course.student, "ant-bot"))
+
+    assert sorted(map(str, again.members.all())) == ["student", "teammate"]
+    assert again.team_name == "Ants"
+    assert counted_submissions(assignment) == [bees, again]
+    with pytest.raises(RefusedError, match="deadline has passed"):
+        hand_in(assignment, course.classmate, course.version(course.classmate, "bee-bot"))
+
+
 def test_a_deleted_bot_is_still_graded_and_keeps_only_what_was_handed_in(course, cast):
     assignment, private = set_assignment(course), course.version(course.classmate, "bee-bot")
     hand_in(assignment, course.classmate, course.bee)
@@ -161,9 +189,11 @@ def test_a_deleted_bot_is_still_graded_and_keeps_only_what_was_handed_in(course,
     wait(assignment)
 
     match = Match.objects.get(check_result__is_final=True)
-    play_checks(cast, lambda *_: "draw")
+    dispatch.dispatch_others(workers.capacity())
+    claim = cast.claim(match)
+    assert slices.draw_up(claim).first.digest == course.bee.digest
+    results.store_games(claim, cast.games(match, judge=always_draw))
 
-    assert not slices._has_deleted_bot(match)
     assert match.first.bot.is_deleted
     assert (is_stored(course.bee), is_stored(private)) == (True, False)
     grades = Gradebook(assignment).grades(students_of(course.club))
@@ -181,8 +211,13 @@ def test_closing_an_account_erases_the_source_and_leaves_the_grade(course, cast)
     deleting.close_account(course.classmate.pk)
 
     assert not is_stored(course.bee)
+    decisions.grade_again(assignment)
     (grade,) = Gradebook(assignment).grades(submission.members.all())
-    assert (grade.points, grade.work.submission.has_source) == (5, False)
+    assert (grade.points, grade.is_provisional, grade.work.submission.has_source) == (
+        5,
+        False,
+        False,
+    )
 
 
 def test_erasing_a_public_club_releases_the_sources_that_were_kept_for_it(cast):

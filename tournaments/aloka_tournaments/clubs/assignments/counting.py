@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from aloka_tournaments.models import Assignment, Credit, Submission, Version
+from aloka_tournaments.models import Assignment, Credit, Member, Submission, Version
 
 DAY = timedelta(days=1)
 
@@ -50,6 +50,27 @@ class Register:
         members = self.credited[submission.pk]
         is_late = self.days_late(submission)
         return self.last_moment_for(members) if is_late else self.deadline_for(members)
+
+    def team_of(self, member: Member, moment: datetime) -> list[int]:
+        """The ids of those who hand in together, whether they have joined or not.
+
+        After the deadline, they are those who have the same work. So an extension never lets a team
+        that was formed later replace the grade of one of its members.
+        """
+        present = self._teams[member.team_id] if member.team_id else [member.pk]
+        if moment <= self.assignment.deadline:
+            return present
+        if work := self.counted.get(member.pk):
+            return sorted(each for each in self.credited[work.pk] if self.counted[each] == work)
+        return [each for each in present if each not in self.counted]
+
+    @cached_property
+    def _teams(self) -> dict[int, list[int]]:
+        teams: defaultdict[int, list[int]] = defaultdict(list)
+        in_teams = Member.objects.filter(club=self.assignment.club_id).exclude(team=None)
+        for member, team in in_teams.values_list("pk", "team"):
+            teams[team].append(member)
+        return teams
 
     @cached_property
     def counted(self) -> dict[int, Submission]:

@@ -49,12 +49,18 @@ def change_grade(
 
 @transaction.atomic
 def grade_again(assignment: Assignment, *, new_openings: bool = False) -> None:
-    """Grades that staff have changed stay."""
+    """Grades that staff have changed stay, and so do checks that could not be played again."""
     grading.lock(assignment)
     graded = CheckResult.objects.filter(for_check__assignment=assignment, is_final=True)
     if not graded.exists():
         raise RefusedError(_("No grade has been played yet."))
-    grading.drop(graded)
+    rows = graded.select_related("submission__version__bot", "for_check__opponent__bot")
+    playable = [
+        row.pk
+        for row in rows.defer("submission__version__log", "for_check__opponent__log")
+        if grading.can_play(row.submission) and grading.can_oppose(row.for_check.opponent)
+    ]
+    grading.drop(graded.filter(pk__in=playable))
     if new_openings:
         assignment.seeds.all().delete()
     assignment.regraded_at = timezone.now()

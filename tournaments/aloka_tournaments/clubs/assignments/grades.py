@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cached_property
 
 from django.utils import timezone
 
@@ -190,7 +189,7 @@ class Gradebook:
             changes[change.member_id].append(change)
         grades = []
         for member, submission in counted.items():
-            team = self._teams[member.team_id] if member.team_id else [member.pk]
+            team = self.register.team_of(member, self._now)
             grades.append(
                 Grade(
                     self.assignment,
@@ -226,14 +225,6 @@ class Gradebook:
             is_due = final.counts and self.register.closing_of(each) <= self._now
             works.append(Work(each, card(each, False), final if is_due else None))
         return works
-
-    @cached_property
-    def _teams(self) -> dict[int, list[int]]:
-        teams: defaultdict[int, list[int]] = defaultdict(list)
-        in_teams = Member.objects.filter(club=self.assignment.club_id).exclude(team=None)
-        for member, team in in_teams.values_list("pk", "team"):
-            teams[team].append(member)
-        return teams
 
 
 def students_of(club: Club) -> list[Member]:

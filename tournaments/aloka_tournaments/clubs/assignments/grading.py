@@ -10,6 +10,7 @@ from functools import cache, partial
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from aloka_engines import get_ruleset
 from aloka_engines.referee.pairs import MAX_OPENING_PLIES
@@ -19,6 +20,7 @@ from aloka_tournaments.jobs import workers
 from aloka_tournaments.matches import dispatch, drafts
 from aloka_tournaments.models import Assignment, Check, CheckResult, Match, Submission, Version
 from aloka_tournaments.models.clubs import private_id
+from aloka_tournaments.refusals import RefusedError
 
 _FEWEST_OPENING_PLIES = 4
 
@@ -33,6 +35,8 @@ def opening_plies(ruleset: str) -> int:
 def lock(assignment: Assignment) -> None:
     """Refuses in an archived club. Reads the assignment again."""
     club = lock_open_club(assignment.club_id)
+    if not club.assignments.filter(pk=assignment.pk).exists():
+        raise RefusedError(_("That assignment is no longer there."))
     assignment.refresh_from_db()
     assignment.club = club
 

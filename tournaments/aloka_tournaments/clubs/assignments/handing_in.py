@@ -27,16 +27,18 @@ def hand_in(
     grading.lock(assignment)
     member = _member(assignment, user_id)
     _check_version(assignment, user_id, version)
-    register, team = Register(assignment), team_of(member)
+    register = Register(assignment)
+    team = register.team_of(member, at)
     current = {register.counted.get(each) for each in team}
     if len(current) == 1 and (same := current.pop()) and same.version_id == version.pk:
         return same
     _check_time(register, member, at)
+    earlier = register.counted.get(member.pk) if at > assignment.deadline else None
     submission = assignment.submissions.create(
         version=version,
         sender=member,
-        team=member.team,
-        team_name=member.team.name if member.team else "",
+        team_id=earlier.team_id if earlier else member.team_id,
+        team_name=earlier.team_name if earlier else str(member.team or ""),
         at=at,
         awaits_build=True,
     )
@@ -55,13 +57,6 @@ def does_not_work(version: Version) -> str:
     return message % {"version": version}
 
 
-def team_of(member: Member) -> list[int]:
-    """The ids of its members, whether they have joined or not."""
-    if member.team_id is None:
-        return [member.pk]
-    return list(Member.objects.filter(team=member.team_id).values_list("pk", flat=True))
-
-
 def versions_to_hand_in(assignment: Assignment, user_id: int) -> QuerySet[Version]:
     bots = sharing.bots_of(user_id).filter(club=assignment.club_id, ruleset=assignment.ruleset)
     usable = Version.objects.filter(bot__in=bots).exclude(status=Version.Status.FAILED)
@@ -74,12 +69,14 @@ def follow_teams(club: Club) -> None:
     So new teams for a later assignment never change the grades of an earlier one.
     """
     now = timezone.now()
-    for assignment in club.assignments.exclude(next_closing=None):
-        register = Register(assignment)
+    live = club.assignments.filter(club__archived_at=None).exclude(next_closing=None)
+    for assignment in live:
+        register, teams = Register(assignment), dict(club.members.values_list("pk", "team"))
+        # Work that was done alone comes into the team with its author.
         work_of = {
-            each.team_id: each
-            for each in sorted(register.counted.values(), key=lambda each: (each.at, each.pk))
-            if each.team_id and register.closing_of(each) > now
+            team: work
+            for member, work in sorted(register.counted.items(), key=lambda each: each[1].at)
+            if (team := work.team_id or teams[member]) and register.closing_of(work) > now
         }
         newcomers = club.members.filter(team__in=work_of).exclude(pk__in=register.counted)
         for member, team in newcomers.values_list("pk", "team"):
@@ -112,7 +109,7 @@ def _check_version(assignment: Assignment, user_id: int, version: Version) -> No
 
 
 def _check_time(register: Register, member: Member, at: datetime) -> None:
-    if at > register.last_moment_for(team_of(member)):
+    if at > register.last_moment_for(register.team_of(member, at)):
         raise RefusedError(_("The deadline has passed. Only the staff can give you more time."))
     hourly_limits.check_hourly(
         register.assignment.submissions.filter(members=member),

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from aloka.pages.common.deadline_form import DeadlineField, DeadlineForm
 from aloka.pages.common.game_terms import ruleset_choices, ruleset_title
 from aloka.pages.common.numbers import small_number
+from aloka.templatetags.assignment_parts import as_points
 from aloka_engines.spelling import LONGEST_VALUE, tidy
 from aloka_tournaments import input_checks
 from aloka_tournaments.arena.bot_arguments import HOUSE_NAMES, HOUSE_PREFIX
@@ -46,7 +47,7 @@ class CheckRow:
             opponent.bot.name if opponent and is_named else str(check.opponent_id or ""),
             str(check.games),
             number_format(f"{percent:.12f}".rstrip("0").rstrip(".")) + "%" * (0 < percent <= 1),
-            number_format(f"{check.points.normalize():f}"),
+            as_points(check.points),
             str(check.pk),
         )
 

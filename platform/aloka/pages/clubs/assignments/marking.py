@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -13,7 +14,7 @@ from aloka.pages.clubs.assignments.forms import ExtensionForm, GradeForm, Reason
 from aloka.pages.clubs.assignments.listing import Line
 from aloka.pages.clubs.assignments.statement import history_of
 from aloka.pages.common.refusals import marking_refusal, telling_refusal
-from aloka_tournaments.clubs.assignments import decisions, grading, handing_in
+from aloka_tournaments.clubs.assignments import decisions, grading
 from aloka_tournaments.clubs.assignments.grades import CheckScore, Gradebook, Work, students_of
 from aloka_tournaments.models import Assignment, Member
 
@@ -50,6 +51,7 @@ def student(request: UserRequest, pk: int, member_id: int) -> HttpResponse:
     member = get_object_or_404(assignment.club.members.select_related("team"), pk=member_id)
     book = Gradebook(assignment)
     context = history_of(book, member)
+    team = book.register.team_of(member, timezone.now())
     sent = request.POST.get("do") if request.method == "POST" else None
     extension = ExtensionForm(
         request.POST if sent == "extend" else None,
@@ -59,17 +61,16 @@ def student(request: UserRequest, pk: int, member_id: int) -> HttpResponse:
     if extension.is_valid():
         with marking_refusal(extension):
             given = extension.cleaned_data
-            people = handing_in.team_of(member) if given["whole_team"] else [member.pk]
+            people = team if given["whole_team"] else [member.pk]
             decisions.extend(assignment, people, given["deadline"])
             return _saved(request, assignment, member)
     if change.is_valid():
         with marking_refusal(change):
-            given, work = change.cleaned_data, context["grade"].work
-            people = _coauthors(book, member, work) if given["whole_team"] else [member.pk]
+            given = change.cleaned_data
+            people = team if given["whole_team"] else [member.pk]
             points = given["points"] or None
             decisions.change_grade(assignment, people, points, given["reason"], request.user.pk)
             return _saved(request, assignment, member)
-    team = _coauthors(book, member, context["grade"].work)
     context |= assignment_context(request, assignment, "grades") | {
         "book": book,
         "member": member,
@@ -114,13 +115,6 @@ def settle(request: UserRequest, pk: int, result_id: int) -> HttpResponse:
 def _saved(request: UserRequest, assignment: Assignment, member: Member) -> HttpResponse:
     messages.success(request, _("Saved."))
     return redirect("assignment-student", assignment.pk, member.pk)
-
-
-def _coauthors(book: Gradebook, member: Member, work: Work | None) -> list[int]:
-    """Those who have the same work, since the teams may have changed."""
-    if work is None:
-        return [each for each in handing_in.team_of(member) if each not in book.register.counted]
-    return [each for each, counted in book.register.counted.items() if counted == work.submission]
 
 
 def _cause(work: Work, score: CheckScore) -> str:
