@@ -5,8 +5,7 @@ import random
 from aloka_tournaments.bots import stored_sources
 from aloka_tournaments.jobs.registry import kind_of
 from aloka_tournaments.jobs.running import run_job
-from aloka_tournaments.models import Version
-from aloka_tournaments.models.similarity import SimilarityReport
+from aloka_tournaments.models import SimilarityReport, Version
 from benchmarks.coursework.disguises import disguised
 from benchmarks.coursework.writing import write_bot
 from tests.support.archives import zip_of

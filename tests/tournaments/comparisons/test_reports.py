@@ -11,8 +11,7 @@ from aloka_tournaments.clubs import erasing
 from aloka_tournaments.comparisons import jobs, reports
 from aloka_tournaments.comparisons.works import works_to_compare
 from aloka_tournaments.jobs import leases
-from aloka_tournaments.models import Club
-from aloka_tournaments.models.similarity import SimilarityReport, SourceFingerprint
+from aloka_tournaments.models import Club, SimilarityReport, SourceFingerprint
 from aloka_tournaments.orders import comparing_sources
 from aloka_tournaments.orders.observer import Observer
 from tests.support.assignments import set_assignment

@@ -9,8 +9,7 @@ from django.utils import timezone
 from aloka_tournaments.bots.stored_sources import KEEPS_SOURCE, source_of
 from aloka_tournaments.jobs import queues
 from aloka_tournaments.jobs.leases import Claim, ClaimLostError
-from aloka_tournaments.models import Job, Version
-from aloka_tournaments.models.similarity import SimilarityReport, SourceFingerprint
+from aloka_tournaments.models import Job, SimilarityReport, SourceFingerprint, Version
 from aloka_tournaments.orders.comparing_sources import (
     RankOrder,
     RankOutcome,

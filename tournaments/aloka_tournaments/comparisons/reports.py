@@ -14,8 +14,7 @@ from django.utils.translation import gettext as _
 from aloka_tournaments.comparisons.works import Work
 from aloka_tournaments.jobs import queues, workers
 from aloka_tournaments.jobs.registry import kind_of
-from aloka_tournaments.models import Job
-from aloka_tournaments.models.similarity import SimilarityReport, SourceFingerprint
+from aloka_tournaments.models import Job, SimilarityReport, SourceFingerprint
 from aloka_tournaments.similarity.fingerprints import METHOD
 
 _READ_AGAIN_AFTER = timedelta(minutes=5)

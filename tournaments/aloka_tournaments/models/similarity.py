@@ -36,4 +36,4 @@ class SourceFingerprint(models.Model):
     made_at = models.DateTimeField(auto_now=True)
 
     def __str__(self) -> str:
-        return f"fingerprint of version {self.version_id}"
+        return f"fingerprint of version {self.pk}"

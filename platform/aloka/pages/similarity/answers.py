@@ -22,8 +22,7 @@ from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.bots.version_files import files_of
 from aloka_tournaments.comparisons import reports
 from aloka_tournaments.comparisons.works import Work
-from aloka_tournaments.models import Job
-from aloka_tournaments.models.similarity import SimilarityReport
+from aloka_tournaments.models import Job, SimilarityReport
 from aloka_tournaments.refusals import RefusedError
 
 logger = logging.getLogger(__name__)

@@ -10,7 +10,16 @@ import sys
 from itertools import groupby
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+from pygments.token import (
+    Comment,
+    Keyword,
+    Name,
+    Number,
+    Operator,
+    String,
+    _TokenType,
+    is_token_subtype,
+)
 
 _MOST_SECONDS = 20
 _KINDS = (
@@ -27,7 +36,7 @@ _KINDS = (
 
 
 def _kind(token: tuple[_TokenType, str]) -> str:
-    return next((kind for family, kind in _KINDS if token[0] in family), "")
+    return next((kind for family, kind in _KINDS if is_token_subtype(token[0], family)), "")
 
 
 def main() -> None:

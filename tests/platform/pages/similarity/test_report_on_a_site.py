@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.support.archives import zip_of

@@ -112,7 +112,9 @@ def test_a_client_that_polls_gets_the_pairs(course, assignment, teacher):
     assert teacher.get(path, {"offset": 1}).json()["items"] == []
 
     left, right = soup(first_pair_page(teacher, assignment)).select(".passage .two-sides > div")[:2]
-    assert "def " in left.select_one(".alike").text
+    marked = [cell.text for cell in left.select(".alike td:last-child")]
+    assert len(marked) > 10
+    assert "\n".join(marked) in own_work(1)["main.py"].decode()
     assert right.select(".alike")
     link, _, line = right.a["href"].partition("#")
     assert soup(teacher.get(link)).find(id=line).text == right.select_one(".alike").text
