@@ -38,8 +38,7 @@ SHOW_THE_LOAD = {"GET /status/", "GET /metrics"}
 NOT_OF_A_CLUB = {"house", "seat", "join_code"}
 _UUID = re.compile("[0-9a-f-]{36}")
 _CHANGING = re.compile(
-    r'name="csrfmiddlewaretoken" value="\w+"|csrf-?token"?[=:] ?"\w+"|<time .*?</time>|<dcterms:.*?Z<',
-    re.I,
+    r'(csrfmiddlewaretoken" value=|X-CSRFToken": )"\w+"|<time .*?</time>|<dcterms:.*?Z<'
 )
 
 

@@ -217,3 +217,14 @@ def test_totals_leave_out_a_private_club_but_not_for_the_operator(cast, course, 
     settings.ALOKA_METRICS_TOKEN = "token"
     figures = client.get("/metrics", headers={"Authorization": "Bearer token"}).text
     assert 'aloka_games_total{ruleset="awale"} 6.0' in figures
+
+
+def test_a_members_poll_of_a_public_event_costs_one_query_and_no_session(
+    cast, course, django_assert_num_queries
+):
+    event, client = cast.tournament(2), client_of(course.student)
+
+    with django_assert_num_queries(1):
+        answer = client.get(f"/tournaments/{event.pk}/updates/?seen={event.revision}")
+
+    assert (answer.status_code, "Cookie" in answer.get("Vary", "")) == (204, False)

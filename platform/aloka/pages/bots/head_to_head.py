@@ -35,12 +35,14 @@ def scores_by_opponent(bot: Bot) -> list[tuple[int, Score]]:
     """By the opponent's id, the most played first."""
     scores: dict[int, Score] = {}
     for own, other in (("south", "north"), ("north", "south")):
-        # A guest's games in a private club are on that club's scale.
-        tallies = Tally.objects.filter(ruleset=bot.scale, **{f"{own}__bot": bot})
-        sums = tallies.values_list(f"{other}__bot").annotate(
-            Sum(f"{own}_wins"), Sum("draws"), Sum(f"{other}_wins")
+        tallies = Tally.objects.filter(**{f"{own}__bot": bot}).values_list(
+            "ruleset", f"{other}__bot"
         )
-        for opponent, won, drawn, lost in sums:
+        sums = tallies.annotate(Sum(f"{own}_wins"), Sum("draws"), Sum(f"{other}_wins"))
+        for scale, opponent, won, drawn, lost in sums:
+            # A guest's games in a private club. With this in the query, SQLite reads a whole scale.
+            if scale != bot.scale:
+                continue
             score = scores.setdefault(opponent, Score())
             score.won += won
             score.drawn += drawn

@@ -212,3 +212,23 @@ def test_submit_a_candidate_and_download_its_games_from_a_real_site(author, site
     site.finished(site.start_tournament([new["id"], site.house_version("greedy")]))
     assert "Games with logs: 2." in author.run("games", "--bot", "Tortoise@2", "--logs", "out")
     assert "house:greedy" in author.run("replay", "out/games.jsonl", "--game", "2")
+
+
+@pytest.mark.slow
+def test_a_team_submits_to_its_club_and_gets_private_games_from_a_real_site(author, site):
+    tokens = {name: site.token(name) for name in ("ama", "kofi")}
+    club = site.post("clubs", json={"name": "Course"})["id"]
+    for name in tokens:
+        site.post(f"clubs/{club}/members", json={"user": name, "team": "Ants"})
+    bot = author.write("Ant.py", python_bot())
+    author.run("login", site.url, "--token", tokens["ama"])
+    author.run("submit", bot, "--club", str(club))
+
+    author.run("login", site.url, "--token", tokens["kofi"])
+    assert "Ant version 2 is ready" in author.run("submit", bot)
+    author.run("challenge", "Ant", "house:random", "--games", "2")
+    assert "Games with logs: 2." in author.run("games", "--bot", "Ant", "--logs", "out")
+
+    [listed] = site.get("bots", token=tokens["kofi"], name="Ant")["items"]
+    assert (listed["owner"], listed["club"]) == ("ama", club)
+    assert site.get("bots", token=site.token("outsider"), name="Ant")["count"] == 0
