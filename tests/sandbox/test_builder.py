@@ -2,6 +2,7 @@ import errno
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
@@ -74,6 +75,16 @@ def test_pruning_spares_what_was_used_lately(builder):
     assert builder.prune(timedelta(days=1)) == 1
     assert used.exists()
     assert not unused.exists()
+
+
+def test_a_build_that_is_kept_briefly_goes_after_a_day(builder):
+    version, new, old = (builder.build(replace(BOT, filename=f"{name}.py")) for name in "abc")
+    for program in (new, old):
+        builder.keep_briefly(program)
+    for program in (version, old):
+        os.utime(program.command.folder.parent, (time.time() - 2 * 24 * 3600,) * 2)
+    builder.prune(timedelta(days=14))
+    assert [builder.still_has(each) for each in (version, new, old)] == [True, True, False]
 
 
 def test_a_failed_build_leaves_nothing_and_cannot_steer_a_terminal(builder, tmp_path):

@@ -7,6 +7,3 @@ from aloka.settings.logs import *  # noqa: F403
 from aloka.settings.security import *  # noqa: F403
 from aloka.settings.sign_in import *  # noqa: F403
 from aloka.settings.web import *  # noqa: F403
-
-# Also with no provider, so that the tables and backups are the same on every site.
-INSTALLED_APPS = [*INSTALLED_APPS, "allauth.socialaccount"]  # noqa: F405

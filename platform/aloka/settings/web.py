@@ -13,6 +13,7 @@ INSTALLED_APPS = [
     "aloka_tournaments",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",  # Also with no provider, so that all sites have the same tables.
     "csp",
     "django_htmx",
     "ninja",  # Serves the OpenAPI page's files from this site.

@@ -141,6 +141,11 @@ class Builder:
         with disk_faults(self._cache.folder):
             return self._cache.read(program.command.folder.parent.name) is not None
 
+    def keep_briefly(self, program: Program) -> None:
+        """For a draft's build: an author makes hundreds, and seldom needs one again."""
+        with disk_faults(self._cache.folder):
+            self._cache.keep_briefly(program.command.folder.parent.name)
+
     def self_test(self, language: str) -> Installed:
         """Builds and runs a small program afresh. Raises `BuildError`, which says how to fix."""
         tested = LANGUAGES[language]

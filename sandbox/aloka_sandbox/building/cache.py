@@ -17,7 +17,8 @@ from typing import Any
 
 _RECORD = "record.json"
 _WORK = "work"
-_ABANDONED_SECONDS = 24 * 3600
+_BRIEF = "brief"
+_ABANDONED_SECONDS = _BRIEF_SECONDS = 24 * 3600
 
 
 def digest(*values: object) -> str:
@@ -68,12 +69,17 @@ class Cache:
             if not (entry / _RECORD).exists():
                 raise
 
+    def keep_briefly(self, key: str) -> None:
+        """`prune` then removes the entry after a day without use, at the latest."""
+        with suppress(FileNotFoundError):
+            (self.path(key) / _BRIEF).touch()
+
     def prune(self, seconds: float) -> int:
         """Removes the entries that were not used for so long, and says how many."""
         for folder in self.folder.glob(f"{_WORK}/*"):
             if _idle_seconds(folder) > _ABANDONED_SECONDS:
                 shutil.rmtree(folder, ignore_errors=True)
-        stale = [entry for entry in self.folder.glob("??/*") if _idle_seconds(entry) > seconds]
+        stale = [entry for entry in self.folder.glob("??/*") if _is_stale(entry, seconds)]
         for entry in stale:
             self._discard(entry)
         return len(stale)
@@ -81,6 +87,11 @@ class Cache:
     def _discard(self, entry: Path) -> None:
         with self.workspace() as trash, suppress(FileNotFoundError):
             entry.rename(trash / "entry")
+
+
+def _is_stale(entry: Path, seconds: float) -> bool:
+    idle = _idle_seconds(entry)
+    return idle > seconds or (idle > _BRIEF_SECONDS and (entry / _BRIEF).exists())
 
 
 def _idle_seconds(path: Path) -> float:

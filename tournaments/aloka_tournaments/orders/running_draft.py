@@ -55,6 +55,7 @@ def carry_out(order: RunOrder, workshop: Workshop, observer: Observer) -> RunOut
             observer.confirm_failure()
             return RunOutcome(verdict.log)
         built = arena.prepare(order.draft.name, replace(upload, plan=verdict.plan), order.ruleset)
+        arena.builder.keep_briefly(built.program)
         draft = replace(built, dialect=verdict.trial.dialect)
         opponent = workshop.contestant(order.opponent, order.ruleset)
         outcome = _play(order, arena, draft, opponent, observer)
