@@ -22,4 +22,4 @@ def markdown(text: str) -> str:
             "style", None
         ):  # A column's alignment, which the policy blocks.
             token.attrSet("class", str(style).replace("text-align:", "align-"))
-    return mark_safe(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    return mark_safe(str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})))

@@ -189,8 +189,8 @@ def test_grades_download_with_a_row_for_each_student_and_text_that_stays_text(
         assert b"<f>" not in zipfile.ZipFile(file).read("xl/worksheets/sheet1.xml")
         file.seek(0)
         header, *cells = (
-            CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-            .get_sheet_by_index(0)
+            CalamineWorkbook.from_filelike(file)
+            .get_sheet_by_index(0, load_merged_cells=False)
             .to_python()
         )
         assert [(*row[:2], row[header.index(column)]) for row in cells[1:]] == [

@@ -2,9 +2,11 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.apps import apps
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from aloka.operations.backups import saving
 from aloka_tournaments.bots import deleting, stored_sources
 from aloka_tournaments.clubs import archiving, erasing, leaving, teams
 from aloka_tournaments.clubs.assignments import decisions, handing_in
@@ -196,6 +198,7 @@ def test_a_deleted_bot_is_still_graded_and_keeps_only_what_was_handed_in(course,
 
     assert match.first.bot.is_deleted
     assert (is_stored(course.bee), is_stored(private)) == (True, False)
+    assert saving._needed_uploads(apps) & {course.bee.digest, private.digest} == {course.bee.digest}
     grades = Gradebook(assignment).grades(students_of(course.club))
     assert [grade.points for grade in grades if str(grade.member) == "classmate"] == [5]
 

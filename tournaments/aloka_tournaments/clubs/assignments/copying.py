@@ -29,14 +29,14 @@ def copy_assignments(club: Club, copy: Club, user_id: int) -> None:
         assignment = copy.assignments.create(**columns)
         for check in original.checks.all():
             assignment.checks.create(
-                opponent=opponent_for(check.opponent_id),
+                opponent=opponent_for(check.opponent_id) if check.opponent_id else None,
                 games=check.games,
                 pass_mark=check.pass_mark,
                 points=check.points,
             )
 
 
-def _opponent_in(copy: Club, user_id: int, version_id: int | None) -> Version | None:
+def _opponent_in(copy: Club, user_id: int, version_id: int) -> Version | None:
     """A bot never leaves its private club. One of this person's own is made anew in the copy."""
     if version := possible_opponents(copy).filter(pk=version_id).first():
         return version

@@ -87,7 +87,7 @@ def settle(assignment: Assignment, result_id: int, passes: bool, reason: str) ->
     if result is None or CheckScore(result.for_check, result).stage != "held":
         raise RefusedError(_("This check no longer waits for the staff."))
     results.update(ruling=passes, reason=_clean_reason(reason))
-    dispatch.cancel(Match.objects.filter(pk=result.match_id))
+    dispatch.cancel(Match.objects.filter(check_result=result))
 
 
 def _clean_reason(text: str) -> str:

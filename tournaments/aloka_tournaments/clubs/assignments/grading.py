@@ -22,7 +22,7 @@ from aloka_tournaments.models import Assignment, Check, CheckResult, Match, Subm
 from aloka_tournaments.models.clubs import private_id
 from aloka_tournaments.refusals import RefusedError
 
-_FEWEST_OPENING_PLIES = 4
+_FEWEST_OPENING_PLIES = 6
 
 
 def opening_plies(ruleset: str) -> int:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 from decimal import Decimal
 
-import xlsxwriter
+import xlsxwriter  # type: ignore[import-untyped]
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.utils.text import slugify
@@ -70,6 +70,7 @@ def _person(member: Member, team: str) -> Row:
 
 def _row(book: Gradebook, grade: Grade) -> Row:
     work = grade.work
+    checks: Row = [each.points for each in work.scored.checks] if work else [""] * len(book.checks)
     return [
         *_person(grade.member, grade.team_name),
         grade.points,
@@ -79,7 +80,7 @@ def _row(book: Gradebook, grade: Grade) -> Row:
         work.scored.penalty if work else 0,
         str(work.submission.version) if work else "",
         grade.change.reason if grade.change else "",
-        *([each.points for each in work.scored.checks] if work else [""] * len(book.checks)),
+        *checks,
     ]
 
 
