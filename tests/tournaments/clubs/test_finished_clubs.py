@@ -108,3 +108,14 @@ def test_a_public_clubs_games_stay_for_their_opponents(cast):
     assert list(Game.objects.values()) == games
     assert list(Tournament.objects.all()) == [played]
     assert list(Bot.objects.values_list("is_deleted", flat=True)) == [True, True]
+
+
+def test_erasing_a_year_keeps_the_years_around_it_linked(cast):
+    first = Club.objects.create(name="2025")
+    second = Club.objects.create(name="2026", copied_from=first)
+    third = Club.objects.create(name="2027", copied_from=second)
+
+    assert erasing.erase(second)
+
+    third.refresh_from_db()
+    assert third.copied_from == first

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from aloka_engines.records import GameRecord
 from aloka_sandbox.uploads import Upload
-from aloka_tournaments.bots import deleting
+from aloka_tournaments.bots import deleting, stopped_building
 from aloka_tournaments.editor import run_queue, runs
 from aloka_tournaments.jobs import leases, retention, workers
 from aloka_tournaments.matches import live_positions
@@ -30,6 +30,10 @@ def start(cast):
 def progress(run):
     run.refresh_from_db()
     return runs.progress(run)
+
+
+def state_of(run):
+    return Run.objects.get(pk=run.pk).state
 
 
 def test_a_run_is_followed_to_its_end_and_makes_no_version_or_game(cast, start):
@@ -74,9 +78,19 @@ def test_running_again_during_ones_game_ends_it_and_goes_behind_those_who_wait(c
         run_queue.store(claim, RunOutcome())
 
 
+def test_running_again_during_ones_build_takes_no_second_process(cast, start):
+    first = start()
+    with leases.claiming(Run, first.pk, Run.objects.get().token) as claim:
+        again, others = start(), start(cast.other)
+        assert [state_of(run) for run in (again, others)] == ["waiting", "queued"]
+        run_queue.store(claim, RunOutcome())
+    run_queue.dispatch(workers.capacity())
+    assert state_of(again) == "queued"
+
+
 def test_builds_go_first_but_leave_room_for_one_run(cast, start):
     cast.upload(), cast.upload()
-    assert [progress(run) and run.state for run in (start(), start(cast.other))] == [
+    assert [state_of(run) for run in (start(), start(cast.other))] == [
         "queued",
         "waiting",
     ]
@@ -120,6 +134,13 @@ def test_a_run_stops_if_its_opponent_is_deleted(cast, start):
     run = start()
     deleting.delete_bot(run.opponent.bot)
     assert run_queue.draw_up(cast.claim(run)) is None
+    assert progress(run).status == "stopped"
+
+
+def test_a_run_stops_at_once_if_its_opponent_stops_building(cast, start):
+    run = start()
+    cast.claim(run)
+    stopped_building.withdraw(run.opponent_id, "No.")
     assert progress(run).status == "stopped"
 
 

@@ -8,7 +8,7 @@ from aloka_tournaments.events import life_cycle
 from aloka_tournaments.jobs import leases, sweep
 from aloka_tournaments.ladder import refitting
 from aloka_tournaments.matches import challenge_turns, challenges
-from aloka_tournaments.models import Match, Slice
+from aloka_tournaments.models import Match, Slice, Version
 from tests.support.challenges import challenge_active, playing, queued, south_wins
 
 
@@ -35,19 +35,22 @@ def let_time_pass():
     sweep.sweep()
 
 
-def test_one_test_takes_every_core_and_leaves_the_ladder_none(cast, settings):
+@pytest.mark.parametrize(("ladder_games", "shares"), [(60, ([4], 0)), (59, ([3], 1))])
+def test_a_test_leaves_the_ladder_a_core_only_for_newcomers(cast, settings, ladder_games, shares):
     settings.ALOKA_LADDER = True
     match = challenge_active(cast)
     cast.version(owner=cast.other)
+    Version.objects.update(ladder_games=ladder_games)
     refitting.refit("awale")
     ladder = Match.objects.filter(kind="ladder", state="queued")
 
+    sweep.sweep()
     finish_oldest(cast)
     sweep.sweep()
-    assert (cores(match), ladder.count()) == ([4], 0)
+    assert (cores(match), ladder.count()) == shares
 
     challenges.stop(match)
-    assert ladder.exists()
+    assert ladder.count() > 1
 
 
 def test_users_share_the_cores_however_many_tests_each_has(cast):
@@ -84,6 +87,18 @@ def test_a_newcomer_does_not_wait_for_another_users_slow_games(cast):
     assert [piece.first_pair for piece in queued(slow)] == [2]
 
 
+def test_a_quick_newcomer_is_not_kept_waiting_when_slow_users_have_one_core_each(cast):
+    cast.worker.slots = 1
+    cast.worker.save()
+    slow = challenge_active(cast, time_control="1s")
+    quick = challenge_active(cast, owner=cast.other, time_control="100ms", sprt="0,5")
+
+    let_time_pass()
+
+    # Ten of its pairs are allowed as much time as one of the other's.
+    assert [finish_oldest(cast) for _ in range(11)] == [quick] * 10 + [slow]
+
+
 def test_a_test_gets_only_the_cores_that_tournaments_leave(cast):
     match = challenge_active(cast)
     cast.tournament(2)
@@ -102,9 +117,10 @@ def test_a_test_gets_only_the_cores_that_tournaments_leave(cast):
 
 def test_a_plain_challenge_goes_on_during_a_tournament(cast):
     cast.tournament(8)
+    slow = challenge_active(cast, sprt=None, time_control="1s")
     test, plain = challenge_active(cast), challenge_active(cast, sprt=None)
     let_time_pass()
-    assert cores(test, plain) == [0, 2]
+    assert cores(slow, test, plain) == [0, 0, 2]
 
 
 def test_it_runs_only_so_far_ahead_of_a_slice_that_does_not_end(cast, monkeypatch):

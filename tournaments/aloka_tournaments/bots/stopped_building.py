@@ -15,11 +15,12 @@ from django.utils.translation import gettext as _
 
 from aloka_tournaments.bots.managing import lock_bot
 from aloka_tournaments.clubs import sharing
+from aloka_tournaments.editor import run_queue
 from aloka_tournaments.events.entrants import disqualifying
 from aloka_tournaments.events.revisions import raise_revisions_showing
 from aloka_tournaments.ladder.scales import record_change
 from aloka_tournaments.matches import dispatch
-from aloka_tournaments.models import Bot, Entry, HumanGame, Match, Member, Tournament, Version
+from aloka_tournaments.models import Bot, Entry, HumanGame, Match, Member, Run, Tournament, Version
 from aloka_tournaments.stored_text import storable
 
 logger = logging.getLogger(__name__)
@@ -71,6 +72,7 @@ def _end_casual_games(version: Version) -> None:
             **over, is_walkover=True, winner=F(other), finished_at=timezone.now()
         )
         dispatch.cancel(matches)
+    run_queue.cancel(Run.objects.filter(opponent=version))
     HumanGame.objects.filter(version=version, result="").update(
         **over, result=F("seat"), reason="crash", detail=f"{version.bot.name} stopped building"
     )

@@ -31,6 +31,8 @@ def erase(club: Club, *, seconds: float | None = None) -> bool:
     with transaction.atomic():
         lock_club(club.pk)
         drop_scales(club.pk)
+        # Later years go on being compared with the earlier ones.
+        Club.objects.filter(copied_from=club).update(copied_from=club.copied_from_id)
         Club.objects.filter(pk=club.pk).delete()
     return True
 

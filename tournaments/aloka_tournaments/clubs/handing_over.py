@@ -60,7 +60,7 @@ def vacate(member: Member) -> None:
         member.name = str(member)
     if members.is_on_roster(member):
         unjoined = {"user": None, "joined_at": None, "invitation": new_code(), "is_staff": False}
-        Member.objects.filter(pk=member.pk).update(name=member.name, **unjoined)
+        Member.objects.filter(pk=member.pk).update(name=member.name, mailed_at=None, **unjoined)
     else:
         member.delete()
     teams.finish_change(club)

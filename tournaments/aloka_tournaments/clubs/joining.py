@@ -56,6 +56,11 @@ def check_may_claim(place: Member, joined: Member | None) -> None:
         raise RefusedError(
             _("You already have your own place in this club. This invitation is for somebody else.")
         )
+    # Or a student could hand in from several accounts, and then choose the best grade.
+    if joined and joined.submissions.filter(assignment__deadline__lt=timezone.now()).exists():
+        raise RefusedError(
+            _("This account already has graded work. Ask the staff to match it to the roster.")
+        )
 
 
 @transaction.atomic

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from aloka_tournaments.bots.deleting import delete_bot
 from aloka_tournaments.clubs import handing_over, members, teams
+from aloka_tournaments.clubs.assignments.decisions import pass_on_extensions
 from aloka_tournaments.clubs.life_cycle import lock_open_club
 from aloka_tournaments.models import Member
 
@@ -17,6 +18,7 @@ def leave(member: Member) -> None:
 def remove_member(member: Member) -> None:
     """With the person's row of the roster."""
     member = _part_with_bots(member)
+    pass_on_extensions(member)
     member.delete()
     teams.finish_change(member.club)
 

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from datetime import datetime
 from itertools import count
 from pathlib import PureWindowsPath
 
@@ -81,7 +82,14 @@ def pack(draft: Draft) -> Upload:
 
 
 def submit(
-    draft: Draft, name: str, *, note: str, activate: bool, exempt: bool, club: Club | None = None
+    draft: Draft,
+    name: str,
+    *,
+    note: str,
+    activate: bool,
+    exempt: bool,
+    club: Club | None = None,
+    at: datetime | None = None,
 ) -> Version:
     name = clean_bot_name(name)
     similar = [bot.name for bot in namesakes(draft.owner_id, draft.ruleset, name)]
@@ -100,6 +108,7 @@ def submit(
         activate=activate,
         note=note,
         club=club,
+        at=at,
     )
     Draft.objects.filter(pk=draft.pk).update(
         name=name, club=version.bot.club_id, version=version, version_revision=draft.revision

@@ -2,15 +2,18 @@
 
 from dataclasses import asdict, replace
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
 
+from aloka_sandbox.limits import Limits
 from aloka_tournaments.arena.limits import max_run_seconds, stored_time_control
 from aloka_tournaments.bots.stored_sources import source_of
-from aloka_tournaments.jobs import workers
+from aloka_tournaments.jobs import queues, workers
 from aloka_tournaments.jobs.leases import Claim
 from aloka_tournaments.jobs.turns import Turns
 from aloka_tournaments.jobs.workers import Capacity
 from aloka_tournaments.ladder.time_controls import ladder_time
+from aloka_tournaments.matches import live_positions
 from aloka_tournaments.models import Run, Version
 from aloka_tournaments.orders.running_draft import RunOrder, RunOutcome
 from aloka_tournaments.orders.workshop import BotSource
@@ -23,7 +26,10 @@ def dispatch(capacity: Capacity) -> None:
     """Runs share the builds' processes. Builds go first, but always leave room for one run."""
     if Run.objects.filter(state=Run.State.WAITING).exists():
         builds = Version.objects.filter(state__in=Version.IN_FLIGHT, queue__in=capacity.queues)
-        _TURNS.dispatch(max(1, capacity.slots - builds.count()), capacity)
+        lingering = Run.objects.filter(state=Run.State.CANCELLED, due_at__gt=Now())
+        owners = list(lingering.values_list("owner", flat=True))
+        window = max(1, capacity.slots - builds.count() - len(owners))
+        _TURNS.dispatch(window, capacity, held_back=Q(owner__in=owners))
 
 
 def position(run: Run, capacity: Capacity) -> int | None:
@@ -31,7 +37,13 @@ def position(run: Run, capacity: Capacity) -> int | None:
 
 
 def cancel(runs: QuerySet[Run]) -> None:
-    runs.filter(state__in=Run.UNFINISHED).update(state=Run.State.CANCELLED, token="", due_at=None)
+    """A build cannot be interrupted. The owner's next run waits until its worker has let go."""
+    running = runs.filter(state=Run.State.RUNNING).values_list("pk", flat=True)
+    building = [pk for pk in running if live_positions.live_game(pk) is None]
+    cancelled = {"state": Run.State.CANCELLED, "token": ""}
+    latest = queues.after(Limits.from_environment().build_seconds)
+    runs.filter(pk__in=building, state=Run.State.RUNNING).update(**cancelled, due_at=latest)
+    runs.filter(state__in=Run.UNFINISHED).update(**cancelled, due_at=None)
 
 
 def draw_up(claim: Claim[Run]) -> RunOrder | None:

@@ -86,6 +86,8 @@ def claiming(model: type[J], pk: object, ticket: str) -> Iterator[Claim[J] | Non
             yield claim
     except ClaimLostError:
         logger.info("The job is no longer ours", extra={"work": job.title})
+        # Whoever cancelled it may be waiting for this process.
+        model._default_manager.filter(pk=pk, state=Job.State.CANCELLED).update(due_at=None)
     except StoppingError:
         queue_row(job, claim.row(), attempts=job.attempts - 1)
     except Exception as error:

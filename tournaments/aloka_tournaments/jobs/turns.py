@@ -48,9 +48,10 @@ class Turns(Generic[J]):
         ahead = earlier & queued if job.state == Job.State.QUEUED else earlier | queued
         return self.moving(capacity).filter(ahead, state__in=UNCLAIMED).count() + 1
 
-    def dispatch(self, window: int, capacity: Capacity) -> None:
+    def dispatch(self, window: int, capacity: Capacity, held_back: Q | None = None) -> None:
         """The broker knows nothing of turns, so at most `window` jobs are in flight."""
-        jobs = self.moving(capacity).alias(waits=Q(state=Job.State.WAITING))
+        jobs = self.moving(capacity).exclude(held_back or Q())
+        jobs = jobs.alias(waits=Q(state=Job.State.WAITING))
         # One query, so that two who dispatch at once choose the same jobs.
         first = list(jobs.order_by("waits", self.column, "pk").only("state", "queue")[:window])
         for job in first:

@@ -124,6 +124,9 @@ def _promote(match: Match, totals: Totals, has_passed: bool) -> Match.Promotion:
         return Match.Promotion.NOT_BETTER
     if totals.forfeits[0]:
         return Match.Promotion.FORFEITED
+    # A guest in a private club has a scale of its own. Both come before the change to the bot.
+    for scale in sorted({managing.lock_bot(match.first.bot_id).scale, match.scale}):
+        record_change(scale)
     if managing.promote(match.first, asked_at=match.created_at):
         return Match.Promotion.PROMOTED
     return Match.Promotion.OVERRULED

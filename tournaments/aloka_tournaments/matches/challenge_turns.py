@@ -1,19 +1,21 @@
 """Deals the pairs of challenges to the cores, a slice at a time.
 
-Each free core goes to the user who has the fewest, so one challenge alone gets them all. A test
-gets only the cores that tournaments and checks leave. Other challenges are short, and may always
-have half.
+Each free core goes to the user who has the fewest, so one challenge alone gets them all. Among
+equals it goes to the one who has had the least time. A test or a slow challenge gets only the cores
+that tournaments, checks and newcomers on the ladder leave. Short challenges may always have half.
 """
 
 import math
 from collections import Counter, defaultdict
 
 from django.db import transaction
-from django.db.models import BooleanField, ExpressionWrapper, Q
+from django.db.models import BooleanField, Count, ExpressionWrapper, Q
 from django.db.models.functions import Now
 
+from aloka_tournaments.arena.limits import stored_time_control
 from aloka_tournaments.jobs import queues
 from aloka_tournaments.jobs.workers import Capacity
+from aloka_tournaments.ladder.time_controls import ladder_time
 from aloka_tournaments.models import Match, Slice
 
 # Most slices end by themselves in this time. A longer one is taken back if its core is wanted.
@@ -21,6 +23,10 @@ _GRACE_SECONDS = 5
 # Slices that end before an earlier one wait in the database, so their number is bounded.
 _SLICES_AHEAD_FOR_EACH_CORE = 16
 _TRIES = 4
+_PLIES_IN_A_PAIR = 200
+
+# A ladder match's `slot` is the number of ladder games of its newer version.
+OF_A_NEWCOMER = Q(kind=Match.Kind.LADDER, slot__lt=60)
 
 
 class _OvertakenError(Exception):
@@ -48,8 +54,11 @@ def dispatch(capacity: Capacity) -> int:
 
 def cores_left(capacity: Capacity) -> int:
     in_flight = Match.objects.filter(state__in=Match.IN_FLIGHT, queue__in=capacity.queues)
-    ahead = in_flight.filter(kind__in=(Match.Kind.TOURNAMENT, Match.Kind.CHECK))
-    return max(capacity.slots - ahead.count(), 0)
+    ahead = in_flight.aggregate(
+        events=Count("pk", filter=Q(kind__in=(Match.Kind.TOURNAMENT, Match.Kind.CHECK))),
+        newcomers=Count("pk", filter=OF_A_NEWCOMER),
+    )
+    return int(max(capacity.slots - ahead["events"] - min(ahead["newcomers"], 1), 0))
 
 
 class _Dealer:
@@ -78,7 +87,9 @@ class _Dealer:
 
     def _most_for(self, match: Match) -> int:
         """It gets a core while all challenges together have fewer than this."""
-        return self._left if match.sprt else max(self._left, math.ceil(self._slots / 2))
+        if match.sprt or _pair_ms(match.time_control) > _pair_ms(ladder_time(match.ruleset)):
+            return self._left
+        return max(self._left, math.ceil(self._slots / 2))
 
     def _give_way_to_tournaments(self) -> None:
         staying = list(self._in_flight)
@@ -90,16 +101,17 @@ class _Dealer:
             self._take_back(piece)
 
     def _next_in_turn(self) -> Match | None:
-        """The challenge for the next core, which may be taken from a user who has two more."""
+        """The challenge for the next core, which may be taken from a user who has two more.
+
+        A new challenge may also take one from a slower one, whose pair could last many minutes.
+        """
         cores = Counter(map(self._user_of, self._in_flight))
         own_cores = Counter(piece.match_id for piece in self._in_flight)
-        last_turn: Counter[int | None] = Counter()
-        for match in self._challenges.values():
-            last_turn[match.challenger_id] = max(match.turn, last_turn[match.challenger_id])
+        latest = self._latest_by_user()
 
         def place(match: Match) -> tuple[int, ...]:
             user = match.challenger_id
-            return cores[user], last_turn[user], own_cores[match.pk], match.turn, match.pk
+            return cores[user], latest[user].turn, own_cores[match.pk], match.turn, match.pk
 
         for match in sorted(filter(self._has_work, self._challenges.values()), key=place):
             room = self._most_for(match) - len(self._in_flight)
@@ -108,11 +120,25 @@ class _Dealer:
             richer = [
                 piece
                 for piece in self._in_flight
-                if cores[self._user_of(piece)] > cores[match.challenger_id] + 1
+                if cores[self._user_of(piece)] - cores[match.challenger_id]
+                > (0 if _is_new_and_quicker(match, self._match_of(piece)) else 1)
             ]
             if room == 0 and richer and self._take_back(self._least_deserving(richer)):
                 return match
         return None
+
+    def _latest_by_user(self) -> dict[int | None, Match]:
+        by_turn = sorted(self._challenges.values(), key=lambda match: match.turn)
+        return {match.challenger_id: match for match in by_turn}
+
+    def _next_turn(self, match: Match) -> int:
+        """Its user's time on the cores, with one more slice. Nobody starts behind all others."""
+        latest = self._latest_by_user()
+        own = latest.pop(match.challenger_id).turn
+        begun = [
+            other.turn - _pair_ms(other.time_control) for other in latest.values() if other.turn
+        ]
+        return max(own, min(begun, default=0)) + _pair_ms(match.time_control)
 
     def _has_work(self, match: Match) -> bool:
         states = [piece.state for piece in self._slices[match.pk]]
@@ -151,7 +177,7 @@ class _Dealer:
             piece = Slice(match=match, queue=match.queue, first_pair=dealt, end_pair=dealt + pairs)
             dealt += pairs
 
-        turn = 1 + max(other.turn for other in self._challenges.values())
+        turn = self._next_turn(match)
         row = Match.objects.filter(pk=match.pk, turn=match.turn, state__in=Match.UNFINISHED)
         # Without a token, a challenge that an earlier release had in flight is no worker's.
         running = {"state": Match.State.RUNNING, "token": "", "due_at": None, "attempts": 0}
@@ -171,6 +197,16 @@ class _Dealer:
 
     def _user_of(self, piece: Slice) -> int | None:
         return self._match_of(piece).challenger_id
+
+
+def _pair_ms(time_control: str) -> int:
+    """About the longest that a pair can take."""
+    control = stored_time_control(time_control)
+    return math.ceil(_PLIES_IN_A_PAIR * control.share_ms(control.base_ms))
+
+
+def _is_new_and_quicker(match: Match, other: Match) -> bool:
+    return not match.turn and _pair_ms(match.time_control) < _pair_ms(other.time_control)
 
 
 def _dealt(match: Match) -> int:

@@ -44,7 +44,11 @@ def dispatch_others(capacity: Capacity) -> None:
         builds = Version.objects.filter(state__in=Version.IN_FLIGHT, queue__in=capacity.queues)
         free = capacity.slots - taken - builds.count() - backing_off.cores_given_up()
         others = Match.objects.exclude(kind=Match.Kind.CHALLENGE)
-        _dispatch(ladder.order_by("slot", "pk"), free, capacity, counting=others)
+        ladder = ladder.order_by("slot", "pk")
+        _dispatch(ladder, free, capacity, counting=others)
+        # A test can last for days, and a new version should not wait so long for its rating.
+        if taken and challenge_turns.cores_left(capacity) > backing_off.cores_given_up():
+            _dispatch(ladder.filter(challenge_turns.OF_A_NEWCOMER), 1, capacity)
 
 
 def _dispatch(

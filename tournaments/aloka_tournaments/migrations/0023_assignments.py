@@ -100,6 +100,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Credit",
             fields=[
+                ("via_team", models.PositiveBigIntegerField(blank=True, null=True)),
                 (
                     "id",
                     models.BigAutoField(

@@ -112,6 +112,8 @@ class Credit(models.Model):
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="credits")
     member = models.ForeignKey(Member, models.CASCADE, related_name="credits", db_index=False)
+    via_team = models.PositiveBigIntegerField(null=True, blank=True)
+    """For a member who came after the work was handed in: the id of the team that was entered."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "submission"], name="credit_once")]

@@ -23,7 +23,10 @@ class Job(models.Model):
     token = models.CharField(max_length=32, blank=True)
     """Queued: what a message must carry to claim the row. Running: the claim's own."""
     due_at = models.DateTimeField(null=True, blank=True)
-    """When the sweep looks for its message, ends its lease, or retries it if it is stalled."""
+    """When the sweep looks for its message, ends its lease, or retries it if it is stalled.
+
+    On a cancelled job: until when its worker may still be busy with it.
+    """
     attempts = models.PositiveSmallIntegerField(default=0)
     """Claims in a row that stored nothing."""
     worker = models.CharField(max_length=120, blank=True)

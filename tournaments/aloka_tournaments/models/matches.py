@@ -84,7 +84,7 @@ class Match(Job):
     """How many its next slice gets."""
 
     turn = models.PositiveBigIntegerField(default=0)
-    """The challenge, or the check, that got a core last has the highest."""
+    """Lower turns get a core first. See `challenge_turns.py` and `check_turns.py`."""
 
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True, blank=True)

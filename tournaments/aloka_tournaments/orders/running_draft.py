@@ -50,10 +50,12 @@ def carry_out(order: RunOrder, workshop: Workshop, observer: Observer) -> RunOut
     arena, upload = workshop.arena, workshop.upload_of(order.draft)
     chooser = Chooser(arena, order.ruleset, order.time_control, needs_verdict=False)
     with borrow_core(for_build=True):
+        observer.check()
         verdict = chooser.choose(order.draft.name, upload)
         if verdict.trial is None:
             observer.confirm_failure()
             return RunOutcome(verdict.log)
+        observer.check()
         built = arena.prepare(order.draft.name, replace(upload, plan=verdict.plan), order.ruleset)
         arena.builder.keep_briefly(built.program)
         draft = replace(built, dialect=verdict.trial.dialect)

@@ -91,11 +91,14 @@ def version_of(account: Login, bot: Found, which: str) -> Found:
         return account.call("GET", f"versions/{bot['active_version']}", expect="id")
     wanted = {} if which == "latest" else {"number": int(which)}
     page = account.call("GET", f"bots/{bot['id']}/versions", expect="items", params=wanted)
-    for version in page["items"]:
-        if wanted or version["status"] != "failed":
-            return dict(version)
-    lacks = f"version {which}" if wanted else "version that works"
-    raise CommandError(printable(f"{name} has no {lacks}."))
+    if not page["items"]:
+        lacks = f"version {which}" if wanted else "version that works"
+        raise CommandError(printable(f"{name} has no {lacks}."))
+    version = dict(page["items"][0])
+    if not wanted and version["status"] == "failed":
+        message = f"The newest version of {name} failed. Name another one, as in {name}@active."
+        raise CommandError(printable(message))
+    return version
 
 
 def _exact_house_name(name: str) -> str:

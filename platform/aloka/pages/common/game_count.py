@@ -1,11 +1,11 @@
 """How many games a person may see, from counters: a site may hold millions."""
 
-from django.db.models import Q, Sum
+from django.db.models import Sum
 
 from aloka import access
 from aloka.access import Visitor
 from aloka_engines.rulesets import RULESETS
-from aloka_tournaments.models import Match, Scale, Version
+from aloka_tournaments.models import Scale, Version
 
 
 def count_games(user: Visitor, ruleset: str = "") -> int:
@@ -16,10 +16,9 @@ def count_games(user: Visitor, ruleset: str = "") -> int:
     if private := [pk for pk, is_private in clubs.items() if is_private]:
         count += access.games(user).filter(private_club__in=private, ruleset__in=rulesets).count()
     if len(private) < len(clubs):
-        # A public scale's counter includes the checks of public clubs' assignments.
+        # No counter includes the checks of public clubs' assignments.
         versions = Version.objects.filter(bot__club__is_private=False)
-        checks = Match.objects.filter(Q(first__in=versions) | Q(second__in=versions))
-        checks = checks.filter(graded_bot__isnull=False, private_club=None, ruleset__in=rulesets)
-        unseen = checks.exclude(pk__in=checks & access.matches(user))
-        count -= 2 * unseen.aggregate(pairs=Sum("pairs_played", default=0))["pairs"]
+        checks = access.matches(user).filter(first__in=versions, graded_bot__isnull=False)
+        played = checks.filter(ruleset__in=rulesets).aggregate(pairs=Sum("pairs_played", default=0))
+        count += 2 * played["pairs"]
     return count

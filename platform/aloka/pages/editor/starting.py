@@ -21,6 +21,7 @@ from aloka.pages.common.game_terms import ruleset_cards
 from aloka.pages.common.name_fields import ruleset_field
 from aloka.pages.common.numbers import small_number
 from aloka.pages.common.refusals import marking_refusal, telling_refusal
+from aloka.pages.common.source_text import BusyError, turn_to_unpack
 from aloka.pages.editor.answers import own_draft
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_sandbox.starters import STARTER_LANGUAGES, starter_files
@@ -102,10 +103,10 @@ def _open_version(request: Any) -> HttpResponse:
     own = access.own_versions(request.user)
     version = get_object_or_404(own, pk=small_number(request.GET["version"].strip()))
     try:
-        with telling_refusal(request):
+        with telling_refusal(request), turn_to_unpack():
             draft = drafts.open_version(request.user.pk, version)
             return redirect(draft.get_absolute_url() + _query(request))
-    except SandboxFaultError:
+    except (SandboxFaultError, BusyError):
         messages.error(request, gettext("The site cannot read this version now. Try again later."))
     return redirect("editor")
 

@@ -78,6 +78,7 @@ def submit(request: UserRequest, draft: Draft) -> Json:
         activate=given["role"] == "active",
         exempt=access.is_unlimited(request.user),
         club=assignment.club if assignment else given["club"],
+        at=at,
     )
     if assignment and version.status != Version.Status.FAILED:
         handing_in.hand_in(assignment, request.user.pk, version, at=at)

@@ -160,7 +160,6 @@ def test_bad_options_get_a_sentence_and_make_no_folder(wire, field, tmp_path):
 def test_a_version_is_found_by_the_name_that_a_person_types(cast, wire):
     first, second = cast.version("Kɔkɔ"), cast.version("Kɔkɔ")
     managing.activate(first)
-    cast.version("Kɔkɔ", ready=False)
     theirs, odd = cast.version("Kɔkɔ", owner=cast.other), cast.version("a/b v2", owner=cast.other)
     level = house.house_version("level-3", "awale")
     account = Login.load()
@@ -179,6 +178,10 @@ def test_a_version_is_found_by_the_name_that_a_person_types(cast, wire):
     }.items():
         assert find_version(account, typed)["id"] == version.pk, typed
     assert find_version(account, "Kɔkɔ", newest=True)["id"] == second.pk
+
+    cast.version("Kɔkɔ", ready=False)
+    with pytest.raises(CommandError, match="newest version of Kɔkɔ failed"):
+        find_version(account, "Kɔkɔ", newest=True)
 
     mweso = cast.version("Kɔkɔ", ruleset="mweso")
     cast.version("a/b v2", owner=cast.user("third"))

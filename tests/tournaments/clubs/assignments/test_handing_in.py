@@ -7,8 +7,9 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from aloka.operations.backups import saving
+from aloka.pages.common.game_count import count_games
 from aloka_tournaments.bots import deleting, stored_sources
-from aloka_tournaments.clubs import archiving, erasing, leaving, teams
+from aloka_tournaments.clubs import archiving, erasing, joining, leaving, teams
 from aloka_tournaments.clubs.assignments import decisions, handing_in
 from aloka_tournaments.clubs.assignments.counting import counted_submissions
 from aloka_tournaments.clubs.assignments.grades import Gradebook, students_of
@@ -140,6 +141,66 @@ def test_late_work_loses_its_penalty_and_is_graded_when_no_more_can_come(course,
     decisions.extend(assignment, [course.member(course.student).pk], excused)
     grade = grade_of(assignment, course.teammate)
     assert (grade.days_late, grade.points, grade.is_provisional) == (0, 5, False)
+
+
+def test_no_grade_is_played_while_late_work_can_still_replace_it(course, cast):
+    assignment = set_assignment(course, late_days=2)
+    submission = hand_in(assignment, course.student, course.ant)
+    wait(assignment, 2 * DAY)
+    play_checks(cast)
+    assert not submission.results.filter(is_final=True).exists()
+    assert grade_of(assignment, course.student).is_provisional
+
+    newcomer = course.join("newcomer", "Ants")
+    wait(assignment)
+    play_checks(cast)
+    grades = [grade_of(assignment, user) for user in (course.student, newcomer)]
+    assert [grade.points for grade in grades] == [5, 0] and not grades[0].is_provisional
+
+
+def test_a_mistyped_team_can_be_corrected(course):
+    assignment = set_assignment(course)
+    hand_in(assignment, course.student, course.ant)
+    bees = hand_in(assignment, course.classmate, course.bee)
+    newcomer = course.member(course.join("newcomer", "Ants"))
+
+    teams.set_team(newcomer, "Bees")
+
+    assert list(newcomer.submissions.all()) == [bees]
+
+
+def test_removing_the_member_who_had_the_extension_leaves_the_teams_grade(course, cast):
+    assignment = set_assignment(course)
+    decisions.extend(assignment, [course.member(course.student).pk], assignment.deadline + DAY)
+    wait(assignment, DAY + HOUR)
+    hand_in(assignment, course.teammate, course.ant)
+    wait(assignment)
+    play_checks(cast)
+
+    leaving.remove_member(course.member(course.student))
+
+    grade = grade_of(assignment, course.teammate)
+    assert (grade.points, grade.days_late, grade.is_provisional) == (5, 0, False)
+
+
+def test_only_staff_can_put_a_grade_that_is_known_on_a_row_of_the_roster(course):
+    assignment, stranger = set_assignment(course), course.join("second account")
+    hand_in(assignment, stranger, course.version(stranger, "lucky"))
+    row = course.club.members.create(name="Ama", student_id="007", invitation="code")
+    wait(assignment)
+
+    with pytest.raises(RefusedError, match="Ask the staff"):
+        joining.join(stranger.pk, "code")
+    assert joining.match_to_roster(course.member(stranger), row).submissions.exists()
+
+
+def test_the_count_of_games_has_a_public_clubs_checks_only_for_those_who_see_them(cast):
+    course = Course(cast, is_private=False)
+    hand_in(set_assignment(course), course.student, course.ant)
+    play_checks(cast)
+
+    people = (None, course.classmate, course.teammate, course.teacher)
+    assert [count_games(person) for person in people] == [0, 0, 2, 2]
 
 
 def test_a_newcomer_shares_the_teams_work_only_before_the_deadline(course, cast):

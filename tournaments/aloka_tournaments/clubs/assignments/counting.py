@@ -37,8 +37,9 @@ class Register:
         return max([self.assignment.deadline, *granted])
 
     def last_moment_for(self, members: Iterable[int]) -> datetime:
-        """With the days for late work."""
-        return self.deadline_for(members) + self.assignment.late_days * DAY
+        """The days for late work count from the assignment's deadline, and not an extension's."""
+        for_late_work = self.assignment.deadline + self.assignment.late_days * DAY
+        return max(self.deadline_for(members), for_late_work)
 
     def days_late(self, submission: Submission) -> int:
         """A day that has begun counts as a whole one."""
@@ -46,10 +47,8 @@ class Register:
         return max(-(-delay // DAY), 0)
 
     def closing_of(self, submission: Submission) -> datetime:
-        """When its grade is played. Late work waits too, or each new try would get a grade."""
-        members = self.credited[submission.pk]
-        is_late = self.days_late(submission)
-        return self.last_moment_for(members) if is_late else self.deadline_for(members)
+        """When its grade is played: once no later work can come, or each try would get a grade."""
+        return self.last_moment_for(self.credited[submission.pk])
 
     def team_of(self, member: Member, moment: datetime) -> list[int]:
         """The ids of those who hand in together, whether they have joined or not.
@@ -79,7 +78,7 @@ class Register:
             member: submission
             for submission in self.submissions
             if not has_failed(submission.version)
-            and self.days_late(submission) <= self.assignment.late_days
+            and submission.at <= self.closing_of(submission)
             for member in self.credited[submission.pk]
         }
 

@@ -12,7 +12,7 @@ from aloka_tournaments.clubs.assignments.grades import CheckScore
 from aloka_tournaments.clubs.assignments.terms import MOST_CHECKS
 from aloka_tournaments.clubs.assignments.typed_numbers import MOST_POINTS, read_points
 from aloka_tournaments.matches import dispatch
-from aloka_tournaments.models import Assignment, CheckResult, Match
+from aloka_tournaments.models import Assignment, CheckResult, Match, Member
 from aloka_tournaments.refusals import RefusedError
 from aloka_tournaments.stored_text import storable
 
@@ -31,6 +31,19 @@ def extend(assignment: Assignment, members: Iterable[int], deadline: datetime | 
         for member in people:
             assignment.extensions.create(member=member, deadline=deadline)
     grading.advance(assignment)
+
+
+def pass_on_extensions(member: Member) -> None:
+    """Before a member is removed. Work that came in time under one must stay in time."""
+    for extension in member.extensions.all():
+        work = member.submissions.filter(assignment=extension.assignment_id)
+        for partner in Member.objects.filter(submissions__in=work).distinct():
+            own, _created = partner.extensions.get_or_create(
+                assignment_id=extension.assignment_id, defaults={"deadline": extension.deadline}
+            )
+            if own.deadline < extension.deadline:
+                own.deadline = extension.deadline
+                own.save(update_fields=["deadline"])
 
 
 @transaction.atomic

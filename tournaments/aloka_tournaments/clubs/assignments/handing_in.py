@@ -11,7 +11,7 @@ from aloka_tournaments import hourly_limits
 from aloka_tournaments.clubs import sharing
 from aloka_tournaments.clubs.assignments import grading
 from aloka_tournaments.clubs.assignments.counting import Register
-from aloka_tournaments.models import Assignment, Club, Member, Submission, Version
+from aloka_tournaments.models import Assignment, Club, Credit, Member, Submission, Version
 from aloka_tournaments.refusals import RefusedError
 
 MOST_IN_AN_HOUR = 20
@@ -64,24 +64,39 @@ def versions_to_hand_in(assignment: Assignment, user_id: int) -> QuerySet[Versio
 
 
 def follow_teams(club: Club) -> None:
-    """The club must be locked. A newcomer to a team shares the work that it can still replace.
+    """The club must be locked. A newcomer to a team shares its work, until its deadline.
 
     So new teams for a later assignment never change the grades of an earlier one.
     """
     now = timezone.now()
     live = club.assignments.filter(club__archived_at=None).exclude(next_closing=None)
     for assignment in live:
-        register, teams = Register(assignment), dict(club.members.values_list("pk", "team"))
+        teams = dict(club.members.values_list("pk", "team"))
+        _drop_passers_by(Register(assignment), teams, now)
+        register = Register(assignment)
         # Work that was done alone comes into the team with its author.
         work_of = {
             team: work
             for member, work in sorted(register.counted.items(), key=lambda each: each[1].at)
-            if (team := work.team_id or teams[member]) and register.closing_of(work) > now
+            if (team := work.team_id or teams[member]) and _is_before_deadline(register, work, now)
         }
         newcomers = club.members.filter(team__in=work_of).exclude(pk__in=register.counted)
         for member, team in newcomers.values_list("pk", "team"):
-            work_of[team].members.add(member)
+            work_of[team].credits.create(member_id=member, via_team=team)
         grading.advance(assignment)
+
+
+def _drop_passers_by(register: Register, teams: dict[int, int | None], now: datetime) -> None:
+    """So that staff can correct a team: a newcomer who leaves it again takes none of its work."""
+    shared = Credit.objects.filter(submission__assignment=register.assignment)
+    for credit in shared.exclude(via_team=None).select_related("submission"):
+        has_left = teams[credit.member_id] != credit.via_team
+        if has_left and _is_before_deadline(register, credit.submission, now):
+            credit.delete()
+
+
+def _is_before_deadline(register: Register, work: Submission, now: datetime) -> bool:
+    return now <= register.deadline_for(register.credited[work.pk])
 
 
 def _member(assignment: Assignment, user_id: int) -> Member:
