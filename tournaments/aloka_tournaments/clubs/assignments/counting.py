@@ -77,8 +77,7 @@ class Register:
         return {
             member: submission
             for submission in self.submissions
-            if not has_failed(submission.version)
-            and submission.at <= self.closing_of(submission)
+            if not has_failed(submission.version) and submission.at <= self.closing_of(submission)
             for member in self.credited[submission.pk]
         }
 
