@@ -1,5 +1,6 @@
 """Handing in a version, and who is credited with it."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from django.db import transaction
@@ -86,7 +87,7 @@ def follow_teams(club: Club) -> None:
         grading.advance(assignment)
 
 
-def _drop_passers_by(register: Register, teams: dict[int, int | None], now: datetime) -> None:
+def _drop_passers_by(register: Register, teams: Mapping[int, int | None], now: datetime) -> None:
     """So that staff can correct a team: a newcomer who leaves it again takes none of its work."""
     shared = Credit.objects.filter(submission__assignment=register.assignment)
     for credit in shared.exclude(via_team=None).select_related("submission"):
