@@ -48,7 +48,7 @@ def test_a_few_moves_are_too_few_to_trust_the_bots(ruleset):
 
 def test_in_mweso_a_steadier_game_needs_less_of_a_lead():
     assert first_ruling("mweso", [*LEVEL, 300]) == ("S", 21)
-    assert first_ruling("mweso", [40, -40] * 10 + [300, 600, 800]) == ("S", 23)
+    assert first_ruling("mweso", [40, -40] * 10 + [300, 600, 1500]) == ("S", 23)
 
 
 def test_a_draw_needs_few_seeds_a_steady_game_and_two_level_looks():

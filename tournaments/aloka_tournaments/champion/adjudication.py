@@ -39,7 +39,7 @@ RULES = {
     "awale": _OWARE,
     "abapa": _OWARE,
     "abapa-cg": _OWARE,
-    "mweso": Rule((Threshold(55, 280), Threshold(130, 800)), first_swing=200),
+    "mweso": Rule((Threshold(55, 280), Threshold(130, 1500)), first_swing=200),
     # Even good bots swing widely here. In effect, this asks that the game stayed open for long.
     "omweso": Rule((Threshold(800, 1000),), first_swing=2000),
 }
