@@ -7,7 +7,7 @@ from aloka import access
 from aloka.accounts.models import User
 from aloka_tournaments.clubs import handing_over, members
 from aloka_tournaments.clubs.handing_over import Legacy
-from aloka_tournaments.models import Club
+from aloka_tournaments.models import Club, Member
 
 register = template.Library()
 
@@ -21,6 +21,8 @@ def sees_a_club(context: template.Context) -> bool:
     request = context.get("request")
     if request is None:  # An error page, which must work without the database.
         return False
+    if isinstance(context.get("me"), Member):  # The page's club may be newer than the cache.
+        return True
     kinds = caches["pages"].get_or_set("kinds-of-club", _kinds_of_club, _KINDS_SECONDS) or []
     user = context.get("user")
     if "public" in kinds:

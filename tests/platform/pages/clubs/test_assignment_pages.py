@@ -106,7 +106,9 @@ def test_a_student_is_told_first_hands_in_and_sees_the_lost_games(course, cast, 
     assert all(game.get_absolute_url() in text for game in Game.objects.all())
     assert Analysis.objects.count() == 2
     game = Game.objects.first()
-    assert page in student.get(game.get_absolute_url()).text
+    replay = student.get(game.get_absolute_url()).text
+    assert page in replay
+    assert "Only its team and the staff see the logs" in replay
     assert page in student.get(game.match.get_absolute_url()).text
     (line,) = teacher.get(course.club.get_absolute_url()).context["lines"]
     assert list(map(str, line.not_submitted)) == ["classmate"]
@@ -135,6 +137,18 @@ def test_a_file_or_a_draft_is_handed_in_at_once_and_nothing_is_uploaded_too_late
     assert "The deadline has passed" in upload().text
     assert student.post(f"{draft}submit/", fields).status_code == 400
     assert Version.objects.count() == versions
+
+
+def test_the_pages_say_that_grades_wait_for_late_work(course, teacher, student):
+    deadline = datetime(2999, 5, 21, 18, tzinfo=UTC)
+    lenient = set_assignment(course, deadline=deadline, late_days=2).get_absolute_url()
+    strict = set_assignment(course, name="Strict", deadline=deadline).get_absolute_url()
+    person = f"grades/{course.member(course.student).pk}/"
+
+    for reader, page in ((student, ""), (teacher, "grades/"), (teacher, person)):
+        sentence = reader.get(lenient + page).text.split("No grade is played before")[1]
+        assert "23 May 2999, 18:00" in sentence.split("late work ends")[0]
+        assert "No grade is played before" not in reader.get(strict + page).text
 
 
 def test_staff_extend_change_and_settle_and_the_student_reads_why(course, teacher, student):

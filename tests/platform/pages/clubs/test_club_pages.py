@@ -29,7 +29,9 @@ def test_an_organiser_makes_a_club_and_only_then_sees_clubs_in_the_navigation(ca
     assert create(cast.other, "private").status_code == 403
     assert have_the_link() == [False, False, False]
 
-    assert "Next steps" in text(cast.organiser, create(cast.organiser, "private").url)
+    first_page = text(cast.organiser, create(cast.organiser, "private").url)
+    assert "Next steps" in first_page
+    assert '<a href="/clubs/" aria-current' in first_page
     assert have_the_link() == [True, False, False]
 
     assert "Next steps" not in text(None, create(cast.organiser, "public").url)

@@ -128,7 +128,7 @@ def test_the_keyboard_goes_into_the_code_and_out_again(site, page):
     page.get_by_role("button", name="main.py").focus()
     press("ArrowLeft")
     expect(page.locator("#not-text")).to_contain_text("not text")
-    press("ArrowRight", "Tab", "Tab", "Tab", "Tab", "Enter", "Control+End", "Tab", "x")
+    press("ArrowRight", "Tab", "Tab", "Tab", "Enter", "Control+End", "Tab", "x")
     assert code_on(page).endswith("\n    x")
 
     # Ace loads or builds these on demand.
@@ -136,9 +136,9 @@ def test_the_keyboard_goes_into_the_code_and_out_again(site, page):
     expect(page.locator(".ace_autocomplete")).to_contain_text("import")
     press("Escape", "Control+f")
     expect(page.get_by_placeholder("Search for")).to_be_focused()
-    press("Escape", "Escape", "Shift+Tab", "Shift+Tab")
+    press("Escape", "Escape", "Shift+Tab")
     assert not is_in_the_code()
-    press("Tab", "Tab", "Enter", "Escape", "Tab")
+    press("Tab", "Enter", "Escape", "Tab")
     expect(page.get_by_label("Opponent")).to_be_focused()
 
     expect_saving(page, "saved")

@@ -36,10 +36,13 @@ class Register:
         granted = (self.extensions[member] for member in members if member in self.extensions)
         return max([self.assignment.deadline, *granted])
 
-    def last_moment_for(self, members: Iterable[int]) -> datetime:
+    @property
+    def end_of_late_work(self) -> datetime:
         """The days for late work count from the assignment's deadline, and not an extension's."""
-        for_late_work = self.assignment.deadline + self.assignment.late_days * DAY
-        return max(self.deadline_for(members), for_late_work)
+        return self.assignment.deadline + self.assignment.late_days * DAY
+
+    def last_moment_for(self, members: Iterable[int]) -> datetime:
+        return max(self.deadline_for(members), self.end_of_late_work)
 
     def days_late(self, submission: Submission) -> int:
         """A day that has begun counts as a whole one."""

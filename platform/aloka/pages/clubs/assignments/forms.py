@@ -92,7 +92,10 @@ class AssignmentForm(DeadlineForm):
     late_days = forms.IntegerField(
         label=_("Accept late work for (days)"),
         required=False,
-        help_text=_("With 0, nothing is accepted after the deadline."),
+        help_text=_(
+            "All grades wait for the end of these days. "
+            "With 0, nothing is accepted after the deadline."
+        ),
     )
     late_penalty = forms.IntegerField(
         label=_("Penalty for each day (%)"),

@@ -37,6 +37,8 @@ def grades(request: UserRequest, pk: int) -> HttpResponse:
             if score.result and score.stage == "held"
         ],
         "provisional_count": sum(grade.is_provisional for grade in line.grades),
+        "waits_for_late_work": assignment.late_days
+        and timezone.now() < book.register.end_of_late_work,
         "under_way": sum(work.current.stage in ("building", "playing") for work in works),
         "is_graded": any(work.final for work in works),
         "without_id": [member for member in students if has_ids and not member.student_id],

@@ -46,6 +46,8 @@ export class Code extends EventTarget {
       enableKeyboardAccessibility: true,
       enableBasicAutocompletion: true,
     });
+    // Tab would stop in the margin first, where Enter folds the code. The log links to each marked line.
+    this.#editor.container.querySelector(".ace_gutter").tabIndex = -1;
     this.#editor.renderer.setScrollMargin(8, 8);
     this.#editor.commands.removeCommands(Object.fromEntries(UNWANTED_COMMANDS.map((name) => [name, name])));
     draft.addEventListener("files", () => this.#follow());
