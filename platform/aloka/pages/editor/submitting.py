@@ -93,6 +93,10 @@ def follow(request: UserRequest, draft: Draft, version_id: int) -> Json:
     place = build_queue.position(version)
     context: Json = {"version": version, "place": place, "has_ladder": settings.ALOKA_LADDER}
     context["submission"] = access.submissions(request.user).filter(version=version).last()
+    club = version.bot.club_id
+    if club and version.status == Version.Status.READY and not context["submission"]:
+        grades = open_assignments(request.user.pk, draft.ruleset)
+        context["still_open"] = [g.assignment for g in grades if g.assignment.club_id == club]
     news: Json = {
         "status": version.status,
         "isOver": version.status != Version.Status.BUILDING,

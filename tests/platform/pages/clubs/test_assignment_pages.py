@@ -139,6 +139,22 @@ def test_a_file_or_a_draft_is_handed_in_at_once_and_nothing_is_uploaded_too_late
     assert Version.objects.count() == versions
 
 
+def test_the_editor_says_when_a_version_is_not_handed_in(course, student):
+    draft = student.post("/editor/", {"start": "python", "ruleset": "awale"}).url
+    fields = {"name": "b", "role": "active", "club": course.club.pk}
+    follow = student.post(f"{draft}submit/", fields).json()["address"]
+    Version.objects.filter(bot__name="b").update(status=Version.Status.READY)
+
+    def news():
+        return student.get(follow).json()["html"]
+
+    assert "not handed in" not in news()
+    assignment = set_assignment(course)
+    assert assignment.get_absolute_url() in news().split("not handed in")[1]
+    hand_in(assignment, course.student, Version.objects.get(bot__name="b"))
+    assert "not handed in" not in news()
+
+
 def test_the_pages_say_that_grades_wait_for_late_work(course, teacher, student):
     deadline = datetime(2999, 5, 21, 18, tzinfo=UTC)
     lenient = set_assignment(course, deadline=deadline, late_days=2).get_absolute_url()
