@@ -188,9 +188,12 @@ def test_no_page_has_words_that_escape_translation(db, bracketed, settings):
     Entry.objects.update(owner_name="")
     Worker.objects.update(name="1")
     Fault.objects.update(work="1")
-    names = {*WORD.findall(MARKUP), "py", *LANGUAGES, *DIALECTS}
+    # What users typed, with the one word of the bots' source.
+    names = {*WORD.findall(MARKUP), "py", "print", *LANGUAGES, *DIALECTS}
     # Time zones, addresses, and the names of house bots.
-    identifiers = re.compile(r'<option value="\w+/[^<]*</option>|testserver[\w/]*|house:\w+')
+    identifiers = re.compile(
+        r'<option value="\w+/[^<]*</option>|(?:http://)?testserver[\w/]*|house:\w+'
+    )
     visitor, _, owner, organiser = world.people
 
     pages = {}

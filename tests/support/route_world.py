@@ -22,7 +22,9 @@ from aloka_tournaments.models.similarity import SimilarityReport
 from tests.support.assignments import hand_in, set_assignment
 
 FOR_THE_OWNER = "Only for the owner"
-FOR_THE_STAFF = "Only for the staff"
+FOR_THE_STAFF = (
+    "90210-40417"  # No word, since the test of French takes words for untranslated text.
+)
 
 
 def make_activity(cast, text, *, author, user, rivals, club=None, guests=()):
@@ -71,7 +73,7 @@ def make_activity(cast, text, *, author, user, rivals, club=None, guests=()):
     Fault.objects.create(tournament=bracket, work=live_match.title, worker=text, message=text)
     for job in (test, mine, run):
         Fault.objects.create(work=job.title, worker=text, message=text)
-    version(f"{text} broken", author, ready=False, stopped_building_at=timezone.now())
+    version(f"{text} 404", author, ready=False, stopped_building_at=timezone.now())
     return {
         "author": author.username,
         "bot": mine.bot_id,
@@ -113,8 +115,8 @@ def make_coursework(cast, text, club, *, author, classmate):
     assignment = set_assignment(SimpleNamespace(club=club), name=text, statement=text)
     handed = []
     for user in (author, classmate):
-        Bot.objects.create(owner=user, ruleset="awale", name=f"{text} work", club=club)
-        handed.append(cast.version(f"{text} work", owner=user, filename=f"{text}.py"))
+        Bot.objects.create(owner=user, ruleset="awale", name=f"{text} 101", club=club)
+        handed.append(cast.version(f"{text} 101", owner=user, filename=f"{text}.py"))
     submission = hand_in(assignment, author, handed[0])
     result = submission.results.get()
     queues.enqueue(result.match)

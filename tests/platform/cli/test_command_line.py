@@ -85,7 +85,19 @@ def test_help_groups_the_commands_by_who_uses_them():
     groups = re.findall(r"^For (\w+).*:\n((?:  .*\n)+)", help_of(), re.MULTILINE)
     listed = {users: re.findall(r"^  (\w+)", rows, re.MULTILINE) for users, rows in groups}
     assert listed == {
-        "authors": ["new", "check", "match", "replay", "analyse", "perft", "login", "submit"],
+        "authors": [
+            "new",
+            "check",
+            "match",
+            "tune",
+            "replay",
+            "analyse",
+            "perft",
+            "login",
+            "submit",
+            "challenge",
+            "games",
+        ],
         "organisers": ["tournament", "user"],
         "operators": [
             "serve",
@@ -129,6 +141,8 @@ def test_the_portable_commands_import_nothing_that_only_linux_has(author):
         ("replay", "game.ogn"): "Unfinished",
         ("login", closed, "--token", "t"): "Cannot reach",
         ("submit", "bot", "--dialect", "aloka"): "Cannot reach",
+        ("challenge", "bot", "house:greedy"): "Cannot reach",
+        ("games", "losses"): "Cannot reach",
     }
     assert {run[0] for run in runs} == {entry.name for entry in COMMANDS if not entry.needs_linux}
     for arguments, words in runs.items():

@@ -9,7 +9,7 @@ from aloka_sandbox.starters import STARTER_LANGUAGES, starter_files
 from aloka_tournaments.champion.uploads import SOURCE
 from aloka_tournaments.similarity import code_files, ranking
 from aloka_tournaments.similarity.fingerprints import fingerprint, given_hashes, unpack
-from aloka_tournaments.similarity.passages import Place, passages
+from aloka_tournaments.similarity.passages import Place, common_lines, passages
 from aloka_tournaments.similarity.programs import Program
 from aloka_tournaments.similarity.ranking import rank
 from aloka_tournaments.similarity.tokens import tokens_of
@@ -137,6 +137,16 @@ def test_a_passage_is_found_in_another_file_and_goes_on_past_an_added_line():
     ]
     common = set(unpack(fingerprint({"a.py": left["main.py"].encode()}).hashes))
     assert passages(left, right, common) == []
+
+
+def test_the_starters_own_lines_are_told_from_those_that_were_added():
+    starter = starter_files("python")["main.py"].decode()
+    added = "def trap(pits):\n    return sum(n % 12 for n in pits[::2] if 3 < n < 9) ** 2\n"
+    length = starter.count("\n")
+
+    lines = common_lines("main.py", starter + added, given_hashes())
+
+    assert lines >= set(range(11, length + 1)) and not lines & {length + 1, length + 2}
 
 
 def test_a_file_that_was_copied_whole_is_one_passage():

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from aloka_tournaments.similarity.fingerprints import RUN, hashes_of
@@ -69,6 +70,18 @@ def passages(left: Mapping[str, str], right: Mapping[str, str], common: Set[int]
         for tile in sorted(tiles, key=lambda tile: -tile.runs)[:MOST_PASSAGES]
         if tile.runs >= _FEWEST_RUNS
     ]
+
+
+def common_lines(path: str, text: str, common: Set[int]) -> set[int]:
+    """Those that hold only runs of `common`, with the blank lines and comments that follow them."""
+    side, covered_to = _Side({path: text}), 0
+    is_common: dict[int, bool] = {}
+    for place, (value, line) in enumerate(zip(side.hashes, side.lines, strict=True)):
+        if value in common:
+            covered_to = place + RUN
+        is_common[line] = is_common.get(line, True) and place < covered_to
+    ends = pairwise([*is_common, text.count("\n") + 2])
+    return {line for first, end in ends if is_common[first] for line in range(first, end)}
 
 
 def _tiles(one: _Side, other: _Side, common: Set[int]) -> Iterator[_Tile]:

@@ -36,7 +36,7 @@ class SubmitForm(forms.Form):
         label=_("Note"),
         required=False,
         max_length=NOTE_LENGTH,
-        help_text=_("What changed. Anyone can read it on the bot’s page."),
+        help_text=_("What changed. Whoever sees the bot can read it."),
         widget=forms.TextInput({"autocomplete": "off"}),
     )
     role = forms.ChoiceField(choices={"active": "active", "candidate": "candidate"})

@@ -30,7 +30,7 @@ class NoteForm(forms.Form):
         required=False,
         widget=forms.TextInput({"maxlength": NOTE_LENGTH, "autocomplete": "off"}),
         help_text=format_lazy(
-            _("What changed, in up to {limit} characters. Anyone can read it on the bot’s page."),
+            _("What changed, in up to {limit} characters. Whoever sees the bot can read it."),
             limit=NOTE_LENGTH,
         ),
     )
