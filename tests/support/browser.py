@@ -30,6 +30,9 @@ rules.add_rule(seccomp.ERRNO(errno.EAFNOSUPPORT), "socket", is_netlink, is_routi
 rules.load()
 os.execv(sys.argv[1], sys.argv[1:])
 """
+_END_OF_TRANSITIONS = """() => Promise.allSettled(
+    document.getAnimations().filter((a) => a instanceof CSSTransition).map((a) => a.finished)
+).then(() => null)"""
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +90,7 @@ def page(new_page):
 
 def assert_accessible(page):
     """Fails on what axe-core calls serious or critical."""
+    page.evaluate(_END_OF_TRANSITIONS)  # Or it would measure a colour on its way to another.
     # axe would fetch the style sheets as data, only to look for orientation locks.
     results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
     serious = [

@@ -90,8 +90,8 @@ def match(
 
     Example: aloka match mybot house:greedy --games 100 --jobs 2
     """
-    from aloka.cli.author.match_start import begin_match, resume_match
-    from aloka.cli.author.match_terms import Terms
+    from aloka.cli.author.playing.start import begin_match, resume_match
+    from aloka.cli.author.playing.terms import Terms
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     arguments = [argument for argument in (bot, opponent) if argument is not None]

@@ -62,30 +62,30 @@ def tune(
 
     Example: aloka tune mybot --games 2000 --time 20ms --jobs 2
     """
-    from aloka.cli.author import match_bots
-    from aloka.cli.author.match_terms import Terms, count_games
-    from aloka.cli.author.tune_play import play_tuning
+    from aloka.cli.author.playing import bots
+    from aloka.cli.author.playing.terms import Terms, count_games
+    from aloka.cli.author.playing.tuning import play_tuning
     from aloka_sandbox.errors import SandboxFaultError
     from aloka_sandbox.uploads.options import EXAMPLE
     from aloka_tournaments.orders.tuning import LocalTuning
     from aloka_tournaments.orders.workshop import BotSource
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    match_bots.check_jobs(jobs)
+    bots.check_jobs(jobs)
     flags = {"ruleset": ruleset, "games": games, "time": time, "seed": seed}
     flags |= {"openings": openings, "opening_plies": opening_plies, "adjudicate": adjudicate}
     flags |= {"dialect": dialect, "language": language, "entry": entry}
     with refusing():
         terms = Terms.from_flags(flags)
-        (name,), (upload,) = match_bots.load_bots([bot], terms)
+        (name,), (upload,) = bots.load_bots([bot], terms)
     if check_games is None:
         check_games = max(min(games, _FEWEST_CHECK_GAMES), games // 8 * 2)
     elif check_games:
         with refusing(about="--check-games"):
             count_games(check_games)
 
-    workshop = match_bots.open_workshop(sandbox, [upload], terms)
-    (source,) = match_bots.build_bots([bot], [BotSource.of(name, upload)], workshop, terms)
+    workshop = bots.open_workshop(sandbox, [upload], terms)
+    (source,) = bots.build_bots([bot], [BotSource.of(name, upload)], workshop, terms)
     with refusing(SandboxFaultError):
         options = workshop.contestant(source, ruleset).program.plan.options
         if not any(option.min < option.max for option in options):
@@ -96,4 +96,4 @@ def tune(
             )
             raise CommandError(printable(f"{bot} has no options to tune. {cause}"))
         tuning = LocalTuning(source, terms.settings(), games // 2, workshop)
-        play_tuning(tuning, check_games // 2, match_bots.usable_jobs(jobs, workshop), as_json)
+        play_tuning(tuning, check_games // 2, bots.usable_jobs(jobs, workshop), as_json)

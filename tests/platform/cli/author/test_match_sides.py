@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from aloka.cli.author.match_sides import Side
+from aloka.cli.author.playing.sides import Side
 from aloka_sandbox.uploads.options import Option
 from tests.support.bots import CODINGAME_BOT, python_bot
 

@@ -193,7 +193,7 @@ def test_the_form_keeps_to_the_organisers_zone_and_ruleset(cast, visit):
     expect(page.locator("#entrants strong")).to_have_text(["Mweso bot"])
     expect(page.locator("#summary time")).to_have_text("1 Jul 2036, 18:00")
     assert Tournament.objects.get().deadline == datetime(2036, 7, 1, 22, tzinfo=UTC)
-    page.get_by_role("link", name="Edit").click()
+    page.get_by_role("link", name="Edit", exact=True).click()
     expect(page.get_by_label("Deadline", exact=True)).to_have_value("2036-07-01T18:00")
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
-from aloka.cli.author.match_folder import MatchFolder
-from aloka.cli.author.match_json import JsonStream
-from aloka.cli.author.match_report import Report
+from aloka.cli.author.playing.folder import MatchFolder
+from aloka.cli.author.playing.json_stream import JsonStream
+from aloka.cli.author.playing.report import Report
 from aloka.cli.terminal import plain_console, printable
 from aloka_tournaments.orders.local_match import LocalMatch
 from aloka_tournaments.orders.playing import PlayedPair

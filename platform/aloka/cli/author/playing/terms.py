@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from aloka.cli.author.match_sides import Side
+from aloka.cli.author.playing.sides import Side
 from aloka_engines import get_ruleset
 from aloka_engines.referee.lines import Line
 from aloka_tournaments.arena.arena import MatchSettings

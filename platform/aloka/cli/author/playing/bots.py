@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from aloka.cli.author.match_sides import Side
-from aloka.cli.author.match_terms import SIDE_FLAGS, Terms
+from aloka.cli.author.playing.sides import Side
+from aloka.cli.author.playing.terms import SIDE_FLAGS, Terms
 from aloka.cli.errors import CommandError, refusing
 from aloka.cli.terminal import plain_console, printable
 from aloka_engines.time_control import TimeControl

@@ -4,10 +4,10 @@ import json
 from contextlib import closing
 from dataclasses import replace
 
-from aloka.cli.author.match_play import uninterrupted
-from aloka.cli.author.match_progress import show_progress
-from aloka.cli.author.match_report import Report, describe, list_values
-from aloka.cli.author.tune_report import TuningReport
+from aloka.cli.author.playing.play import uninterrupted
+from aloka.cli.author.playing.progress import show_progress
+from aloka.cli.author.playing.report import Report, describe, list_values
+from aloka.cli.author.playing.tuning_report import TuningReport
 from aloka.cli.terminal import plain_console, printable
 from aloka_tournaments.orders.local_match import LocalMatch
 from aloka_tournaments.orders.playing import PlayOrder

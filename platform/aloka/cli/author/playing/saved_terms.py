@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from aloka.cli.author.match_sides import Side
-from aloka.cli.author.match_terms import SIDE_FLAGS, Terms, count_games
+from aloka.cli.author.playing.sides import Side
+from aloka.cli.author.playing.terms import SIDE_FLAGS, Terms, count_games
 from aloka_engines import get_ruleset
 from aloka_engines.records import GameRecord
 from aloka_engines.referee.pairs import choose_opening_plies

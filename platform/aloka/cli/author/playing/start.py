@@ -5,17 +5,17 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from aloka.cli.author.match_bots import (
+from aloka.cli.author.playing.bots import (
     build_bots,
     check_jobs,
     load_bots,
     open_workshop,
     usable_jobs,
 )
-from aloka.cli.author.match_folder import MatchFolder
-from aloka.cli.author.match_play import play_match
-from aloka.cli.author.match_setup import SavedBot, Setup
-from aloka.cli.author.match_terms import Terms
+from aloka.cli.author.playing.folder import MatchFolder
+from aloka.cli.author.playing.play import play_match
+from aloka.cli.author.playing.saved_terms import SavedBot, Setup
+from aloka.cli.author.playing.terms import Terms
 from aloka.cli.errors import refusing
 from aloka.cli.terminal import plain_console, printable
 from aloka_sandbox.errors import SandboxFaultError

@@ -9,7 +9,7 @@ from typing import Self
 from rich import box
 from rich.table import Column, Table
 
-from aloka.cli.author.match_progress import show_progress
+from aloka.cli.author.playing.progress import show_progress
 from aloka.cli.terminal import plain_console, printable
 from aloka_sandbox.uploads.options import write_number
 from aloka_tournaments.arena.advice import explain

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from aloka.cli.author.match_report import Report, explain_forfeit, list_values
+from aloka.cli.author.playing.report import Report, explain_forfeit, list_values
 from aloka.cli.terminal import plain_console, printable
 from aloka_sandbox.uploads.options import Option, write_number
 from aloka_tournaments.arena.player import Contestant

@@ -15,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from aloka.cli.author.match_setup import LARGEST_SETUP_MB, SETUP_FILE, Setup
+from aloka.cli.author.playing.saved_terms import LARGEST_SETUP_MB, SETUP_FILE, Setup
 from aloka.cli.errors import CommandError
 from aloka.cli.terminal import printable
 from aloka_engines.records import GameRecord

@@ -1,0 +1,1 @@
+"""What `aloka match` and `aloka tune` do once their flags are read."""
