@@ -219,19 +219,19 @@ def test_submit_a_candidate_and_download_its_games_from_a_real_site(author, site
 
 @pytest.mark.slow
 def test_a_team_submits_to_its_club_and_gets_private_games_from_a_real_site(author, site):
-    tokens = {name: site.token(name) for name in ("ama", "kofi")}
+    tokens = {name: site.token(name) for name in ("ant-maker", "ant-mate")}
     club = site.post("clubs", json={"name": "Course"})["id"]
     for name in tokens:
         site.post(f"clubs/{club}/members", json={"user": name, "team": "Ants"})
     bot = author.write("Ant.py", python_bot())
-    author.run("login", site.url, "--token", tokens["ama"])
+    author.run("login", site.url, "--token", tokens["ant-maker"])
     author.run("submit", bot, "--club", str(club))
 
-    author.run("login", site.url, "--token", tokens["kofi"])
+    author.run("login", site.url, "--token", tokens["ant-mate"])
     assert "Ant version 2 is ready" in author.run("submit", bot)
     author.run("challenge", "Ant", "house:random", "--games", "2")
     assert "Games with logs: 2." in author.run("games", "--bot", "Ant", "--logs", "out")
 
-    [listed] = site.get("bots", token=tokens["kofi"], name="Ant")["items"]
-    assert (listed["owner"], listed["club"]) == ("ama", club)
+    [listed] = site.get("bots", token=tokens["ant-mate"], name="Ant")["items"]
+    assert (listed["owner"], listed["club"]) == ("ant-maker", club)
     assert site.get("bots", token=site.token("outsider"), name="Ant")["count"] == 0
