@@ -136,7 +136,9 @@ def test_the_keyboard_goes_into_the_code_and_out_again(site, page):
     expect(page.locator(".ace_autocomplete")).to_contain_text("import")
     press("Escape", "Control+f")
     expect(page.get_by_placeholder("Search for")).to_be_focused()
-    press("Escape", "Escape", "Shift+Tab")
+    press("Escape")
+    expect(page.get_by_placeholder("Search for")).to_be_hidden()  # Ace closes it from a timer.
+    press("Escape", "Shift+Tab")
     assert not is_in_the_code()
     press("Tab", "Enter", "Escape", "Tab")
     expect(page.get_by_label("Opponent")).to_be_focused()
