@@ -100,6 +100,7 @@ def draft_game(match: Match, number: int, played: PlayedGame) -> Game:
         tournament_id=match.tournament_id,
         private_club_id=match.private_club_id,
         graded_bot_id=match.graded_bot_id,
+        is_hidden=match.is_hidden,
         south=south,
         north=north,
         south_bot_id=south.bot_id,

@@ -10,7 +10,7 @@ from aloka_tournaments.models.matches import Match
 from aloka_tournaments.models.tournaments import Tournament
 
 # Who may see a game is at the end of each index that lists read, so that they need no row for it.
-_BY_ID = ("id", "private_club", "graded_bot")
+_BY_ID = ("id", "private_club", "graded_bot", "is_hidden")
 _BY_OUTCOME = ("result", "reason", *_BY_ID)
 
 
@@ -29,6 +29,7 @@ class Game(models.Model):
     graded_bot = models.ForeignKey(
         Bot, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
+    is_hidden = models.BooleanField(default=False)
     south = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
     north = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
     south_bot = models.ForeignKey(Bot, models.PROTECT, related_name="+", db_index=False)

@@ -45,6 +45,8 @@ class Match(Job):
         Bot, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
     """In an assignment's check. Only this bot's team and its club's staff see the match."""
+    is_hidden = models.BooleanField(default=False)
+    """Not revealed yet. Only its tournament's managers see the match."""
     section = models.CharField(max_length=10, blank=True)
     round = models.PositiveIntegerField(default=0)
     slot = models.PositiveIntegerField(default=0)

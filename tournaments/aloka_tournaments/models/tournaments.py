@@ -46,6 +46,25 @@ class Tournament(models.Model):
     recounted_to = models.PositiveBigIntegerField(null=True, blank=True)
     """Null, unless `rated` has changed and the tallies follow it only up to this match's id."""
 
+    hidden = models.BooleanField(_("hidden results"), default=False)
+    """Its results are for its managers alone, until they reveal them."""
+
+    previous = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="next_stages"
+    )
+    advance = models.PositiveIntegerField(null=True, blank=True)
+    """How many of the previous stage's first places it takes."""
+    keeps_versions = models.BooleanField(default=True)
+    """Those that played the previous stage. Otherwise, each bot's latest at the deadline."""
+    starts_after_previous = models.BooleanField(default=False)
+    seeding = models.CharField(max_length=10, blank=True)
+    """`rating` or `listed`. Blank for the format's own."""
+    groups = models.PositiveSmallIntegerField(_("groups"), null=True, blank=True)
+
+    requires_sources = models.BooleanField(default=False)
+    """Its managers may read and compare the sources of its entrants."""
+    helpers = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="helps")
+
     admission = models.CharField(
         _("entries"), max_length=10, choices=Admission, default=Admission.ORGANISER
     )
