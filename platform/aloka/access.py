@@ -32,6 +32,7 @@ Visitor = AbstractBaseUser | AnonymousUser | None
 Played = TypeVar("Played", Match, Game)
 
 _FAULTS_READ = 100
+_REVEALED = Q(is_hidden=False)
 
 
 class UserRequest(HttpRequest):
@@ -95,8 +96,18 @@ def tournaments(user: Visitor) -> QuerySet[Tournament]:
     return Tournament.objects.filter(_in_seen_club(user, "club"))
 
 
+def managed_tournaments(user: Visitor) -> QuerySet[Tournament]:
+    """With those that the person helps with. A private club's helper must be a member."""
+    if not isinstance(user, User):
+        return Tournament.objects.none()
+    managed = Q(club__in=managed_clubs(user)) | Q(pk__in=user.helps.values("pk"))
+    return tournaments(user).filter(managed | Q(club=None) if organises(user) else managed)
+
+
 def manages_tournament(user: Visitor, tournament: Tournament) -> bool:
-    return manages(user, tournament.club_id)
+    if manages(user, tournament.club_id):
+        return True
+    return managed_tournaments(user).filter(pk=tournament.pk).exists()
 
 
 def may_enter(user: Visitor, tournament: Tournament) -> bool:
@@ -234,6 +245,9 @@ def _played(user: Visitor, rows: QuerySet[Played]) -> QuerySet[Played]:
     """It makes no join, and reads the person's clubs at once: a search repeats it many times."""
     if is_admin(user):
         return rows
+    unrevealed = managed_tournaments(user).filter(hidden=True).exclude(status="finished")
+    managed = list(unrevealed.values_list("pk", flat=True))
+    rows = rows.filter(_REVEALED | Q(tournament__in=managed) if managed else _REVEALED)
     places = dict(_places(user).values_list("club", "is_staff"))
     if not places:
         return rows.filter(private_club=None, graded_bot=None)

@@ -19,6 +19,7 @@ from aloka_tournaments.ladder import refitting
 from aloka_tournaments.matches import challenges, human_games, live_positions
 from aloka_tournaments.models import Bot, Draft, Fault, Game, GameLog, HumanGame
 from aloka_tournaments.models.similarity import SimilarityReport
+from tests.support import route_lists
 from tests.support.assignments import hand_in, set_assignment
 
 FOR_THE_OWNER = "Only for the owner"
@@ -74,7 +75,7 @@ def make_activity(cast, text, *, author, user, rivals, club=None, guests=()):
     for job in (test, mine, run):
         Fault.objects.create(work=job.title, worker=text, message=text)
     version(f"{text} 404", author, ready=False, stopped_building_at=timezone.now())
-    return {
+    names = {
         "author": author.username,
         "bot": mine.bot_id,
         "version": mine.pk,
@@ -96,6 +97,12 @@ def make_activity(cast, text, *, author, user, rivals, club=None, guests=()):
         "entry": entry.pk,
         "playing_entry": bracket.entries.get(bot=mine.bot).pk,
     }
+    people = {"author": author, "user": user, "rivals": rivals, "club": club}
+    world = SimpleNamespace(cast=cast, text=text, field=field, event=event, names=names, **people)
+    for subject in route_lists.subjects():
+        if hasattr(subject, "add_names"):
+            names |= subject.add_names(world)
+    return names
 
 
 def make_club(text, *, staff, team, others):

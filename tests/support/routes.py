@@ -1,7 +1,7 @@
 """Every route, with what each kind of person gets. A third item is a JSON body.
 
 `test_routes.py` tries them on a public site, and `test_leaks.py` in a private club. The names in
-braces come from `route_world.py`.
+braces come from `route_world.py`. `route_lists/` holds more lines, by subject.
 """
 
 import json
@@ -10,23 +10,27 @@ from urllib.parse import urlsplit
 
 from django.urls import URLResolver, get_resolver, resolve
 
-# What a visitor, another user, the owner and an organiser get. In a club, the last three are a
-# classmate, a teammate of the author, and one of the staff.
-OK, LOGIN, DENIED, HIDDEN = "ok", "login", 403, 404
-ANYONE = (OK, OK, OK, OK)
-USERS = (LOGIN, OK, OK, OK)
-OWNER = (LOGIN, DENIED, OK, DENIED)
-OWNER_UNSEEN = (LOGIN, HIDDEN, OK, HIDDEN)
-OWNER_WITH_NO_BODY = (LOGIN, HIDDEN, 400, HIDDEN)
-PLAYER = (HIDDEN, HIDDEN, OK, HIDDEN)
-OWNER_AND_ORGANISERS = (LOGIN, DENIED, OK, OK)
-ORGANISERS = (LOGIN, DENIED, DENIED, OK)
-STAFF = (LOGIN, HIDDEN, HIDDEN, OK)
-MEMBERS_API = (HIDDEN, OK, OK, OK)
-TEAM = (LOGIN, HIDDEN, OK, OK)
-TEAM_API = (HIDDEN, HIDDEN, OK, OK)
-STAFF_API = (HIDDEN, HIDDEN, HIDDEN, OK)
-ADMINS = (LOGIN, LOGIN, LOGIN, LOGIN)
+from tests.support.route_lists import (
+    ADMINS,
+    ANYONE,
+    DENIED,
+    HIDDEN,
+    LOGIN,
+    MEMBERS_API,
+    OK,
+    ORGANISERS,
+    OWNER,
+    OWNER_AND_ORGANISERS,
+    OWNER_UNSEEN,
+    OWNER_WITH_NO_BODY,
+    PLAYER,
+    STAFF,
+    STAFF_API,
+    TEAM,
+    TEAM_API,
+    USERS,
+    subjects,
+)
 
 PLACE = re.compile(r"\{(\w+)\}")
 
@@ -305,6 +309,7 @@ ROUTES = [
     ("GET /api/v1/clubs/{club}/members", STAFF_API),
     ("POST /api/v1/clubs/{club}/members", ORGANISERS, {"user": "{author}"}),
     ("POST /api/v1/clubs/{club}/roster", (LOGIN, 422, 422, 422)),
+    *(line for subject in subjects() for line in subject.ROUTES),
 ]
 
 
