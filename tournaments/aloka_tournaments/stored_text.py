@@ -29,6 +29,11 @@ def clean_name(text: str, longest: int, field: str = "name") -> str:
     return name
 
 
+def one_line(text: str) -> str:
+    words = unicodedata.normalize("NFC", storable(text)).split()
+    return "".join(letter for letter in " ".join(words) if unicodedata.category(letter) != "Cc")
+
+
 def clean_description(text: str, longest: int) -> str:
     description = storable(text).replace("\r\n", "\n").strip()
     if len(description) > longest:

@@ -1,6 +1,5 @@
 """What an owner does with a bot."""
 
-import unicodedata
 from datetime import datetime
 
 from django.db import IntegrityError, transaction
@@ -16,7 +15,7 @@ from aloka_tournaments.ladder.scales import record_change
 from aloka_tournaments.models import Bot, Version
 from aloka_tournaments.models.bots import NAME_LENGTH, NOTE_LENGTH
 from aloka_tournaments.refusals import RefusedError
-from aloka_tournaments.stored_text import clean_description, clean_name, storable
+from aloka_tournaments.stored_text import clean_description, clean_name, one_line
 
 
 def clean_bot_name(text: str) -> str:
@@ -28,8 +27,7 @@ def clean_bot_name(text: str) -> str:
 
 def clean_note(text: str) -> str:
     """One line, since a note is often a commit's message, pasted or piped in."""
-    words = unicodedata.normalize("NFC", storable(text)).split()
-    note = "".join(letter for letter in " ".join(words) if unicodedata.category(letter) != "Cc")
+    note = one_line(text)
     if len(note) > NOTE_LENGTH:
         message = _("A note may have at most %(limit)d characters.")
         raise RefusedError(message % {"limit": NOTE_LENGTH}, "note")

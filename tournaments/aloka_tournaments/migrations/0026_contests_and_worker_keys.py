@@ -10,6 +10,90 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="FirstRanking",
+            fields=[
+                (
+                    "tournament",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="tournaments.tournament",
+                    ),
+                ),
+                ("standings", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="HiddenText",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "part",
+                    models.CharField(
+                        choices=[
+                            ("name", "Name"),
+                            ("author", "Author"),
+                            ("description", "Description"),
+                            ("comments", "Comments"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("original", models.TextField(blank=True)),
+                ("stand_in", models.CharField(blank=True, max_length=150)),
+                ("copies", models.JSONField(blank=True, default=dict)),
+                ("reason", models.CharField(blank=True, max_length=300)),
+                ("at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LogLine",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "act",
+                    models.CharField(
+                        choices=[
+                            ("disqualify", "Disqualify"),
+                            ("reinstate", "Reinstate"),
+                            ("hide", "Hide"),
+                            ("show", "Show"),
+                            ("add-helper", "Add Helper"),
+                            ("remove-helper", "Remove Helper"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("part", models.CharField(blank=True, max_length=20)),
+                ("reason", models.CharField(blank=True, max_length=300)),
+                ("at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SourceAgreement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
         migrations.RemoveIndex(
             model_name="game",
             name="game_by_tournament",
@@ -43,6 +127,11 @@ class Migration(migrations.Migration):
             name="game_by_north_version",
         ),
         migrations.AddField(
+            model_name="bot",
+            name="is_muted",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name="game",
             name="is_hidden",
             field=models.BooleanField(default=False),
@@ -51,6 +140,17 @@ class Migration(migrations.Migration):
             model_name="match",
             name="is_hidden",
             field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="similarityreport",
+            name="tournament",
+            field=models.OneToOneField(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="similarity_report",
+                to="tournaments.tournament",
+            ),
         ),
         migrations.AddField(
             model_name="tournament",
@@ -209,5 +309,105 @@ class Migration(migrations.Migration):
                 ],
                 name="game_by_bots",
             ),
+        ),
+        migrations.AddField(
+            model_name="hiddentext",
+            name="author",
+            field=models.OneToOneField(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="hidden_name",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="hiddentext",
+            name="bot",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="hidden_texts",
+                to="tournaments.bot",
+            ),
+        ),
+        migrations.AddField(
+            model_name="hiddentext",
+            name="tournament",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="tournaments.tournament",
+            ),
+        ),
+        migrations.AddField(
+            model_name="logline",
+            name="bot",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="tournaments.bot",
+            ),
+        ),
+        migrations.AddField(
+            model_name="logline",
+            name="by",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="logline",
+            name="helper",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="logline",
+            name="tournament",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="log",
+                to="tournaments.tournament",
+            ),
+        ),
+        migrations.AddField(
+            model_name="sourceagreement",
+            name="bot",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tournaments.bot"
+            ),
+        ),
+        migrations.AddField(
+            model_name="sourceagreement",
+            name="tournament",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="source_agreements",
+                to="tournaments.tournament",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="hiddentext",
+            constraint=models.UniqueConstraint(fields=("bot", "part"), name="hidden_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="sourceagreement",
+            constraint=models.UniqueConstraint(fields=("tournament", "bot"), name="agreed_once"),
         ),
     ]

@@ -17,6 +17,7 @@ from aloka_tournaments.models.human_games import Assist, HumanGame
 from aloka_tournaments.models.jobs import Job
 from aloka_tournaments.models.mail import Mail
 from aloka_tournaments.models.matches import Match, SeenGame, Slice
+from aloka_tournaments.models.moderation import FirstRanking, HiddenText, LogLine, SourceAgreement
 from aloka_tournaments.models.ratings import Rating, RatingPoint, Refit, Scale, Tally
 from aloka_tournaments.models.runs import Run
 from aloka_tournaments.models.similarity import SimilarityReport, SourceFingerprint
@@ -38,12 +39,15 @@ __all__ = [
     "Entry",
     "Extension",
     "Fault",
+    "FirstRanking",
     "Game",
     "GameLog",
     "GradeChange",
     "GradingSeed",
+    "HiddenText",
     "HumanGame",
     "Job",
+    "LogLine",
     "Mail",
     "Match",
     "Member",
@@ -59,6 +63,7 @@ __all__ = [
     "SeenGame",
     "SimilarityReport",
     "Slice",
+    "SourceAgreement",
     "SourceFingerprint",
     "SourceToCheck",
     "Submission",

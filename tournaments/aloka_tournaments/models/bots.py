@@ -34,6 +34,8 @@ class Bot(models.Model):
     is_deleted = models.BooleanField(default=False)
     """The row stays, for the games that it played."""
     is_owner_erased = models.BooleanField(default=False)
+    is_muted = models.BooleanField(default=False)
+    """What it says in games is stored, and shown to nobody."""
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -3,6 +3,7 @@ from django.db import models
 from aloka_tournaments.models.assignments import Assignment
 from aloka_tournaments.models.bots import Version
 from aloka_tournaments.models.jobs import Job
+from aloka_tournaments.models.tournaments import Tournament
 
 
 class SimilarityReport(Job):
@@ -10,6 +11,9 @@ class SimilarityReport(Job):
 
     assignment = models.OneToOneField(
         Assignment, models.CASCADE, null=True, blank=True, related_name="similarity_report"
+    )
+    tournament = models.OneToOneField(
+        Tournament, models.CASCADE, null=True, blank=True, related_name="similarity_report"
     )
     wanted = models.JSONField(default=list)
     """For each version to compare: its id, its authors, and whether it is a reference."""
