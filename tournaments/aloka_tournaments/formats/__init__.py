@@ -5,7 +5,7 @@ from aloka_tournaments.formats.double_elimination import DoubleElimination
 from aloka_tournaments.formats.errors import FieldError
 from aloka_tournaments.formats.format import Format
 from aloka_tournaments.formats.gauntlet import Gauntlet
-from aloka_tournaments.formats.round_robin import RoundRobin
+from aloka_tournaments.formats.groups import GroupedRoundRobin
 from aloka_tournaments.formats.single_elimination import SingleElimination
 from aloka_tournaments.formats.swiss import Swiss
 from aloka_tournaments.formats.values import (
@@ -38,7 +38,7 @@ __all__ = [
 FORMATS: dict[str, Format] = {
     each.name: each
     for each in (
-        RoundRobin(),
+        GroupedRoundRobin(),
         Swiss(),
         SingleElimination(),
         DoubleElimination(),

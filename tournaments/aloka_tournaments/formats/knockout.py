@@ -94,7 +94,9 @@ class Knockout(Format):
 
         def side(feed: int | Source) -> Side:
             if isinstance(feed, int):
-                return Side(feed if feed < field.size else None, None, feed >= field.size)
+                if feed >= field.size:
+                    return Side(None, None, True)
+                return Side(field.draw[feed] if field.draw else feed, None, False)
             if feed.place in outcomes:
                 entrant = outcomes[feed.place][feed.takes == "loser"]
                 return Side(entrant, feed, entrant is None)

@@ -24,6 +24,9 @@ class Field:
     third_place: bool = False
     withdrawn: frozenset[int] = frozenset()
     games_per_match: int = 2
+    groups: int | None = None
+    draw: tuple[int, ...] = ()
+    """For each seed's seat in a bracket, who takes it. Empty if all take their own."""
 
     @property
     def remaining(self) -> list[int]:
@@ -68,6 +71,10 @@ class Standing(NamedTuple):
     tiebreaks: tuple[float, ...]
     withdrawn: bool
     eliminated: bool
+    group: int | None = None
+    """From 0, where the field is split."""
+    place: int | None = None
+    """In that group, from 1."""
 
     @property
     def played(self) -> int:

@@ -132,6 +132,16 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
+            model_name="entry",
+            name="previous_rank",
+            field=models.PositiveIntegerField(blank=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="entry",
+            name="previous_seed",
+            field=models.PositiveIntegerField(blank=True, null=True),
+        ),
+        migrations.AddField(
             model_name="game",
             name="is_hidden",
             field=models.BooleanField(default=False),
@@ -159,6 +169,21 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="tournament",
+            name="draw",
+            field=models.JSONField(blank=True, default=list),
+        ),
+        migrations.AddField(
+            model_name="tournament",
+            name="filled_at",
+            field=models.DateTimeField(blank=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="tournament",
+            name="filled_from",
+            field=models.PositiveBigIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="tournament",
             name="groups",
             field=models.PositiveSmallIntegerField(blank=True, null=True, verbose_name="groups"),
         ),
@@ -176,6 +201,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="tournament",
+            name="hidden_revision",
+            field=models.PositiveBigIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="tournament",
             name="keeps_versions",
             field=models.BooleanField(default=True),
         ),
@@ -185,7 +215,7 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 blank=True,
                 null=True,
-                on_delete=django.db.models.deletion.PROTECT,
+                on_delete=django.db.models.deletion.SET_NULL,
                 related_name="next_stages",
                 to="tournaments.tournament",
             ),
@@ -197,8 +227,20 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="tournament",
+            name="revealed_to",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="tournament",
             name="seeding",
-            field=models.CharField(blank=True, max_length=10),
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("rating", "By rating"),
+                    ("listed", "In the order of the list of entrants"),
+                ],
+                max_length=10,
+            ),
         ),
         migrations.AddField(
             model_name="tournament",

@@ -1,3 +1,5 @@
+from typing import TYPE_CHECKING
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -6,6 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from aloka_tournaments.models.bots import NAME_LENGTH, Bot, Version
 from aloka_tournaments.models.clubs import Club, private_id
 from aloka_tournaments.models.scale_names import scale_name
+
+if TYPE_CHECKING:
+    from aloka_tournaments.models.games import Game
+    from aloka_tournaments.models.matches import Match
 
 
 class Tournament(models.Model):
@@ -20,6 +26,10 @@ class Tournament(models.Model):
         ORGANISER = "organiser", _("The organiser picks the entrants")
         PUBLIC = "public", _("Anyone may enter")
         CODE = "code", _("Anyone with the join code may enter")
+
+    class Seeding(models.TextChoices):
+        RATING = "rating", _("By rating")
+        LISTED = "listed", _("In the order of the list of entrants")
 
     name = models.CharField(_("name"), max_length=100)
     description = models.TextField(_("description"), max_length=2000, blank=True)
@@ -48,17 +58,29 @@ class Tournament(models.Model):
 
     hidden = models.BooleanField(_("hidden results"), default=False)
     """Its results are for its managers alone, until they reveal them."""
+    revealed_to = models.PositiveIntegerField(default=0)
+    """Its managers have asked to reveal the matches up to this round, as they are finished."""
+    hidden_revision = models.PositiveBigIntegerField(default=0)
+    """Rises, in place of `revision`, with each change that only its managers may see."""
+    shows_hidden = False
+    """True on the copy that `hiding.with_hidden` makes for managers and for the pairing."""
 
     previous = models.ForeignKey(
-        "self", models.PROTECT, null=True, blank=True, related_name="next_stages"
+        "self", models.SET_NULL, null=True, blank=True, related_name="next_stages"
     )
     advance = models.PositiveIntegerField(null=True, blank=True)
     """How many of the previous stage's first places it takes."""
     keeps_versions = models.BooleanField(default=True)
     """Those that played the previous stage. Otherwise, each bot's latest at the deadline."""
     starts_after_previous = models.BooleanField(default=False)
-    seeding = models.CharField(max_length=10, blank=True)
-    """`rating` or `listed`. Blank for the format's own."""
+    filled_at = models.DateTimeField(null=True, blank=True)
+    """When a stage got its entrants. Null while it has none."""
+    filled_from = models.PositiveBigIntegerField(default=0)
+    """Its revision plus the previous stage's, when the sweep last compared the two."""
+    seeding = models.CharField(max_length=10, choices=Seeding, blank=True)
+    """Blank for the usual one."""
+    draw = models.JSONField(default=list, blank=True)
+    """Its `Field.draw`. Kept, because the previous stage may be ranked again."""
     groups = models.PositiveSmallIntegerField(_("groups"), null=True, blank=True)
 
     requires_sources = models.BooleanField(default=False)
@@ -115,6 +137,21 @@ class Tournament(models.Model):
         return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
 
     @property
+    def keeps_secrets(self) -> bool:
+        """What a cancelled one had not revealed stays hidden."""
+        return self.hidden and self.status not in (self.Status.OPEN, self.Status.FINISHED)
+
+    @property
+    def shown_matches(self) -> "models.QuerySet[Match]":
+        hides = self.hidden and not self.shows_hidden
+        return self.matches.filter(is_hidden=False) if hides else self.matches.all()
+
+    @property
+    def shown_games(self) -> "models.QuerySet[Game]":
+        hides = self.hidden and not self.shows_hidden
+        return self.games.filter(is_hidden=False) if hides else self.games.all()
+
+    @property
     def recounting(self) -> bool:
         return self.recounted_to is not None
 
@@ -145,6 +182,8 @@ class Entry(models.Model):
 
     IN_THE_RUNNING = (Status.ENTERED, Status.NO_VERSION)
     """Before the start. An entry with no version yet may get one, if the deadline moves."""
+    AS_LISTED = ("previous_rank", "pk")
+    """The order of a tournament's list of entrants."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="entries")
@@ -158,6 +197,9 @@ class Entry(models.Model):
     status = models.CharField(max_length=15, choices=Status, default=Status.ENTERED)
     seed = models.PositiveIntegerField(null=True, blank=True)
     """From 0, the strongest. Null before the start, and for those left out."""
+    previous_seed = models.PositiveIntegerField(null=True, blank=True)
+    """In a stage: the seed of its entry in the previous one."""
+    previous_rank = models.PositiveIntegerField(null=True, blank=True)
     standing = models.JSONField(null=True, blank=True)
     """The final line of the standings, so that a later release cannot rank it otherwise."""
     bot_name = models.CharField(max_length=NAME_LENGTH, blank=True)
