@@ -9,7 +9,7 @@ import { element, nameOf, say, sayOf } from "./words.js";
 const FAVOURED_FROM = 0.6;
 const WINNING_FROM = 0.8;
 
-function describeChance(south) {
+export function describeChance(south) {
   const [seat, chance] = south > 0.5 ? ["S", south] : ["N", 1 - south];
   if (chance < FAVOURED_FROM) return [say("balanced")];
   return [element("span", `seat ${seat}`), sayOf(seat, chance < WINNING_FROM ? "favoured" : "winning")];
