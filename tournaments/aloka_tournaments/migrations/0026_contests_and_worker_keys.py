@@ -11,6 +11,29 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Ceremony",
+            fields=[
+                (
+                    "tournament",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="ceremony",
+                        serialize=False,
+                        to="tournaments.tournament",
+                    ),
+                ),
+                ("steps", models.JSONField(blank=True, default=list)),
+                ("position", models.PositiveIntegerField(default=0)),
+                ("presses", models.PositiveIntegerField(default=0)),
+                ("shown_at", models.DateTimeField(blank=True, null=True)),
+                ("is_prepared", models.BooleanField(default=False)),
+            ],
+            options={
+                "verbose_name_plural": "ceremonies",
+            },
+        ),
+        migrations.CreateModel(
             name="FirstRanking",
             fields=[
                 (

@@ -10,6 +10,7 @@ from aloka_tournaments.models.assignments import (
     Submission,
 )
 from aloka_tournaments.models.bots import Bot, Version
+from aloka_tournaments.models.ceremonies import Ceremony
 from aloka_tournaments.models.clubs import Club, Member, Team
 from aloka_tournaments.models.drafts import Draft, DraftFile
 from aloka_tournaments.models.games import Game, GameLog
@@ -30,6 +31,7 @@ __all__ = [
     "Assignment",
     "Assist",
     "Bot",
+    "Ceremony",
     "Check",
     "CheckResult",
     "Club",
