@@ -1,6 +1,12 @@
+import uuid
+
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+
+import aloka_tournaments.models.clubs
+import aloka_tournaments.models.notifications
 
 
 class Migration(migrations.Migration):
@@ -10,6 +16,30 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="AnnouncedTime",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("title", models.CharField(max_length=100)),
+                ("at", models.DateTimeField()),
+            ],
+            options={
+                "ordering": ["at", "title"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Announcement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=100, unique=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
         migrations.CreateModel(
             name="Ceremony",
             fields=[
@@ -47,6 +77,24 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("standings", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FrontPage",
+            fields=[
+                (
+                    "tournament",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="front_page",
+                        serialize=False,
+                        to="tournaments.tournament",
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=100)),
+                ("rules", models.TextField(blank=True)),
+                ("prizes", models.TextField(blank=True)),
             ],
         ),
         migrations.CreateModel(
@@ -103,6 +151,65 @@ class Migration(migrations.Migration):
                 ("part", models.CharField(blank=True, max_length=20)),
                 ("reason", models.CharField(blank=True, max_length=300)),
                 ("at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="MailPreference",
+            fields=[
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="mail_preference",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "kinds",
+                    models.JSONField(default=aloka_tournaments.models.notifications.unasked_kinds),
+                ),
+                ("language", models.CharField(blank=True, max_length=10)),
+                (
+                    "stop_code",
+                    models.CharField(
+                        default=aloka_tournaments.models.clubs.new_code, max_length=32, unique=True
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Notification",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("build", "A build fails"),
+                            ("deadline", "A deadline is near, and you have no working version"),
+                            ("start", "A tournament that you entered starts"),
+                            ("result", "A tournament that you entered ends"),
+                            ("test", "A test reaches its verdict"),
+                            ("grade", "A grade is ready or changes"),
+                            ("stopped", "A version that worked stops building"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("key", models.CharField(max_length=80)),
+                ("fact", models.CharField(blank=True, max_length=40)),
+                (
+                    "created_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                ("is_read", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -167,6 +274,11 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="game",
             name="is_hidden",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="mail",
+            name="may_have_gone",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
@@ -375,6 +487,23 @@ class Migration(migrations.Migration):
                 name="game_by_bots",
             ),
         ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("is_hidden", True)),
+                fields=["tournament", "round"],
+                name="match_hidden",
+            ),
+        ),
+        migrations.AddField(
+            model_name="announcedtime",
+            name="page",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="times",
+                to="tournaments.frontpage",
+            ),
+        ),
         migrations.AddField(
             model_name="hiddentext",
             name="author",
@@ -451,6 +580,82 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="notification",
+            name="assignment",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="tournaments.assignment",
+            ),
+        ),
+        migrations.AddField(
+            model_name="notification",
+            name="club",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="tournaments.club",
+            ),
+        ),
+        migrations.AddField(
+            model_name="notification",
+            name="entry",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="tournaments.entry",
+            ),
+        ),
+        migrations.AddField(
+            model_name="notification",
+            name="match",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="tournaments.match",
+            ),
+        ),
+        migrations.AddField(
+            model_name="notification",
+            name="user",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="notifications",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="notification",
+            name="version",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="tournaments.version",
+            ),
+        ),
+        migrations.AddField(
+            model_name="mail",
+            name="notification",
+            field=models.OneToOneField(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="tournaments.notification",
+            ),
+        ),
+        migrations.AddField(
             model_name="sourceagreement",
             name="bot",
             field=models.ForeignKey(
@@ -470,6 +675,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="hiddentext",
             constraint=models.UniqueConstraint(fields=("bot", "part"), name="hidden_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="notification",
+            constraint=models.UniqueConstraint(
+                fields=("user", "kind", "key"), name="notification_once"
+            ),
         ),
         migrations.AddConstraint(
             model_name="sourceagreement",

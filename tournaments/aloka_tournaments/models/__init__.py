@@ -13,12 +13,14 @@ from aloka_tournaments.models.bots import Bot, Version
 from aloka_tournaments.models.ceremonies import Ceremony
 from aloka_tournaments.models.clubs import Club, Member, Team
 from aloka_tournaments.models.drafts import Draft, DraftFile
+from aloka_tournaments.models.front_pages import AnnouncedTime, FrontPage
 from aloka_tournaments.models.games import Game, GameLog
 from aloka_tournaments.models.human_games import Assist, HumanGame
 from aloka_tournaments.models.jobs import Job
 from aloka_tournaments.models.mail import Mail
 from aloka_tournaments.models.matches import Match, SeenGame, Slice
 from aloka_tournaments.models.moderation import FirstRanking, HiddenText, LogLine, SourceAgreement
+from aloka_tournaments.models.notifications import Announcement, MailPreference, Notification
 from aloka_tournaments.models.ratings import Rating, RatingPoint, Refit, Scale, Tally
 from aloka_tournaments.models.runs import Run
 from aloka_tournaments.models.similarity import SimilarityReport, SourceFingerprint
@@ -28,6 +30,8 @@ from aloka_tournaments.models.workers import Fault, Pulse, Worker
 
 __all__ = [
     "Analysis",
+    "AnnouncedTime",
+    "Announcement",
     "Assignment",
     "Assist",
     "Bot",
@@ -42,6 +46,7 @@ __all__ = [
     "Extension",
     "Fault",
     "FirstRanking",
+    "FrontPage",
     "Game",
     "GameLog",
     "GradeChange",
@@ -51,8 +56,10 @@ __all__ = [
     "Job",
     "LogLine",
     "Mail",
+    "MailPreference",
     "Match",
     "Member",
+    "Notification",
     "OpeningList",
     "PositionStudy",
     "Pulse",

@@ -2,6 +2,7 @@ from django.db import models
 
 from aloka_tournaments.models.clubs import Club
 from aloka_tournaments.models.jobs import Job
+from aloka_tournaments.models.notifications import Notification
 
 
 class Mail(Job):
@@ -11,6 +12,12 @@ class Mail(Job):
     """Names what the mail is about, so that it is queued only once."""
     club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="mails")
     """The club whose limit it counts against, and with which it is erased."""
+    notification = models.OneToOneField(
+        Notification, models.CASCADE, null=True, blank=True, related_name="+"
+    )
+    """If it has one, its address and its text are found only when it is sent."""
+    may_have_gone = models.BooleanField(default=False)
+    """A notification is rather lost than sent twice. This is set before each try."""
     to = models.CharField(max_length=254)
     subject = models.TextField()
     body = models.TextField(blank=True)
