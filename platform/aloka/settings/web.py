@@ -32,6 +32,8 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "aloka.pages.common.attachments.GZipAllButFiles",
     "csp.middleware.CSPMiddleware",
+    "aloka.api.other_origins.PublicReadsMiddleware",
+    "aloka.pages.sharing.framing.hide_cookies",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "aloka.request_size_limit.refuse_huge_bodies",

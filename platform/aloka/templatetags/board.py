@@ -8,7 +8,7 @@ from django import template
 from django.utils.html import format_html_join
 
 from aloka.pages.board.frames import Frame, still_frame
-from aloka.pages.board.geometry import LAYOUTS, PIT_HEAP, STORE_HEAP
+from aloka.pages.board.geometry import LAYOUTS, PIT_HEAP, STORE_HEAP, Placing, pit_turn
 from aloka_engines import get_ruleset
 
 register = template.Library()
@@ -33,7 +33,7 @@ def board(
             "x": points[pit][0],
             "y": points[pit][1],
             "label_y": layout.label_offsets[pit % half] * (1 if pit < half else -1),
-            "turn": pit * 83 % 360,
+            "turn": pit_turn(pit),
             "seeds": seeds,
             "heap": _heap(PIT_HEAP, seeds),
             "is_aloka": pit in ruleset.alokas,
@@ -75,9 +75,9 @@ def board_picture(
 
 
 @cache
-def _heap(placings: tuple[str, ...], seeds: int | None = None) -> str:
+def _heap(placings: tuple[Placing, ...], seeds: int | None = None) -> str:
     return format_html_join(
         "",
-        '<use href="#seed-{}" transform="{}"/>',
-        ((seed % 3, placing) for seed, placing in enumerate(placings[:seeds])),
+        '<use href="#seed-{}" transform="translate({} {})rotate({})"/>',
+        ((seed % 3, *placing) for seed, placing in enumerate(placings[:seeds])),
     )

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 Point = tuple[int, int]
 Arrow = tuple[int, int, int]
 """A point, and the degrees clockwise from pointing right."""
+Placing = tuple[int, int, int]
+"""A seed's point within its pit, and the degrees that it is turned."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ LAYOUTS = {
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
-def _heap(seeds: int, layer: int, spread_x: float, spread_y: float) -> tuple[str, ...]:
+def _heap(seeds: int, layer: int, spread_x: float, spread_y: float) -> tuple[Placing, ...]:
     """A sunflower's spiral, so that a heap grows without moving a seed. Layers pile up."""
     placings = []
     for seed in range(seeds):
@@ -74,8 +76,13 @@ def _heap(seeds: int, layer: int, spread_x: float, spread_y: float) -> tuple[str
         distance = math.sqrt(place + 0.5) * 0.93**height
         angle = seed * _GOLDEN_ANGLE + 0.6
         x, y = spread_x * distance * math.cos(angle), spread_y * distance * math.sin(angle)
-        placings.append(f"translate({x:.0f} {y - 2 * height:.0f})rotate({seed * 67 % 180})")
+        placings.append((round(x), round(y - 2 * height), seed * 67 % 180))
     return tuple(placings)
+
+
+def pit_turn(pit: int) -> int:
+    """The degrees that a pit's heap is turned, so that equal heaps do not look alike."""
+    return pit * 83 % 360
 
 
 PIT_HEAP = _heap(32, layer=8, spread_x=11.3, spread_y=11.3)

@@ -17,11 +17,11 @@ def file_attachment(file: BinaryIO, filename: str, content_type: str) -> FileRes
 
 
 class GZipAllButFiles(GZipMiddleware):
-    """To compress a file would make a copy of it for each reader."""
+    """To compress a file would make a copy of it for each reader. A PNG gains nothing."""
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
-        if isinstance(response, FileResponse):
+        if isinstance(response, FileResponse) or response.get("Content-Type") == "image/png":
             return response
         return super().process_response(request, response)

@@ -11,8 +11,10 @@ from django.contrib.messages import get_messages
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
+from django.utils.html import escape
 from django.utils.translation import get_language
 
+from aloka.pages.common.site_address import site_address
 from aloka.pages.common.snapshot_cache import snapshot
 from aloka_tournaments.models import Tournament
 
@@ -21,7 +23,7 @@ TEMPLATE = "tournaments/watching/tournament.html"
 # Around the overview, little changes while a tournament runs.
 _LAG_SECONDS = 5
 # Random, so that no name or description can hold them.
-_OVERVIEW, _TOKEN = secrets.token_hex(16), secrets.token_hex(16)
+_OVERVIEW, _TOKEN, _ADDRESS = (secrets.token_hex(16) for _ in range(3))
 
 
 def is_shared(request: HttpRequest, tournament: Tournament) -> bool:
@@ -40,10 +42,12 @@ def render_shared(
     context: Callable[[], dict[str, Any]],
 ) -> HttpResponse:
     def draw() -> str:
-        gaps = {"overview": _OVERVIEW, "csrf_token": _TOKEN}
+        gaps = {"overview": _OVERVIEW, "csrf_token": _TOKEN, "site_address": _ADDRESS}
         return render_to_string(TEMPLATE, context() | gaps, request)
 
     theme = request.COOKIES.get("theme")
     key = f"page:{tournament.pk}:{get_language()}:{theme if theme in ('dark', 'light') else ''}"
     page = snapshot(key, tournament.revision, draw, lag=_LAG_SECONDS).value
+    # The address may come from the Host header, which another visitor must not choose for us.
+    page = page.replace(_ADDRESS, escape(site_address(request)))
     return HttpResponse(page.replace(_TOKEN, get_token(request)).replace(_OVERVIEW, overview))
