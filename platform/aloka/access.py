@@ -15,6 +15,7 @@ from django.http import HttpRequest
 
 from aloka.accounts.models import User
 from aloka_tournaments.clubs.sharing import bots_of
+from aloka_tournaments.events import hiding
 from aloka_tournaments.models import (
     Bot,
     Club,
@@ -33,6 +34,7 @@ Played = TypeVar("Played", Match, Game)
 
 _FAULTS_READ = 100
 _REVEALED = Q(is_hidden=False)
+_KEEPS_SECRETS = Q(hidden=True) & ~Q(status=Tournament.Status.FINISHED)
 
 
 class UserRequest(HttpRequest):
@@ -110,6 +112,18 @@ def manages_tournament(user: Visitor, tournament: Tournament) -> bool:
     return managed_tournaments(user).filter(pk=tournament.pk).exists()
 
 
+def hidden_from(user: Visitor) -> QuerySet[Tournament]:
+    """Those whose play, with its faults and its load on the machines, is not for this person."""
+    return Tournament.objects.filter(_KEEPS_SECRETS).exclude(pk__in=managed_tournaments(user))
+
+
+def as_seen_by(user: Visitor, tournament: Tournament) -> Tournament:
+    """For its managers, with what it still hides. No cache that others read may hold that."""
+    if tournament.keeps_secrets and manages_tournament(user, tournament):
+        return hiding.with_hidden(tournament)
+    return tournament
+
+
 def may_enter(user: Visitor, tournament: Tournament) -> bool:
     """A visitor may, once logged in, unless it is a club's."""
     return tournament.club_id is None or membership(user, tournament.club_id) is not None
@@ -144,6 +158,7 @@ def faults(user: Visitor) -> Iterator[Fault]:
     Where it cannot be told whose work a fault met, it is for those who see every club.
     """
     rows = Fault.objects.filter(Q(tournament=None) | Q(tournament__in=tournaments(user)))
+    rows = rows.exclude(tournament__in=hidden_from(user))
     sees_all = not Club.objects.exclude(pk__in=clubs(user)).exists()
     for fault in rows.select_related("tournament").order_by("-at")[:_FAULTS_READ]:
         if sees_all or fault.tournament or not any(map(str.isdigit, fault.work)):
@@ -245,8 +260,7 @@ def _played(user: Visitor, rows: QuerySet[Played]) -> QuerySet[Played]:
     """It makes no join, and reads the person's clubs at once: a search repeats it many times."""
     if is_admin(user):
         return rows
-    unrevealed = managed_tournaments(user).filter(hidden=True).exclude(status="finished")
-    managed = list(unrevealed.values_list("pk", flat=True))
+    managed = list(managed_tournaments(user).filter(_KEEPS_SECRETS).values_list("pk", flat=True))
     rows = rows.filter(_REVEALED | Q(tournament__in=managed) if managed else _REVEALED)
     places = dict(_places(user).values_list("club", "is_staff"))
     if not places:

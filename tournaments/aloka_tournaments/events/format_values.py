@@ -16,7 +16,8 @@ def field_of(tournament: Tournament) -> Field:
 
 def plan_field(tournament: Tournament, size: int, withdrawn: frozenset[int] = frozenset()) -> Field:
     options = {name: getattr(tournament, name) for name in OPTIONS}
-    return Field(size, withdrawn=withdrawn, games_per_match=tournament.games_per_match, **options)
+    games, draw = tournament.games_per_match, tuple(tournament.draw)
+    return Field(size, withdrawn=withdrawn, games_per_match=games, draw=draw, **options)
 
 
 def check_field(tournament: Tournament, size: int) -> None:
@@ -32,8 +33,9 @@ def pairing_of(match: Match) -> Pairing:
     return Pairing(section, match.round, match.slot, match.first_seed, match.second_seed)
 
 
-def meetings_of(tournament: Tournament) -> list[Meeting]:
-    rows = tournament.matches.values_list(
+def meetings_of(tournament: Tournament, *, hidden: bool = False) -> list[Meeting]:
+    """Only the pairing of the next matches needs the `hidden` ones."""
+    rows = (tournament.matches if hidden else tournament.shown_matches).values_list(
         *("section", "round", "slot", "first_seed", "second_seed"),
         *("state", "first_points", "second_points", "first", "winner"),
     )
@@ -52,4 +54,8 @@ def bracket_slots(tournament: Tournament) -> list[Slot]:
     """The boxes of a knockout's bracket. Their entrants are seeds."""
     if not tournament.size:
         return []
-    return FORMATS[tournament.format].slots(field_of(tournament), meetings_of(tournament))
+    field = field_of(tournament)
+    if tournament.keeps_secrets and not tournament.shows_hidden:
+        # An entrant who has left may have played before that, so no walkover is certain.
+        field = plan_field(tournament, tournament.size)
+    return FORMATS[tournament.format].slots(field, meetings_of(tournament))

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from aloka_tournaments.events import next_matches
-from aloka_tournaments.events.revisions import begin_change, raise_revision
+from aloka_tournaments.events.revisions import begin_change, raise_play_revision, raise_revision
 from aloka_tournaments.jobs import queues
 from aloka_tournaments.matches import dispatch
 from aloka_tournaments.models import Match, Tournament
@@ -36,7 +36,8 @@ def resume(tournament: Tournament) -> Tournament:
 
 @transaction.atomic
 def cancel(tournament: Tournament) -> Tournament:
-    """Games already played stay, and stay rated."""
+    """Games already played stay, and stay rated. Those that are hidden stay hidden, for good."""
+    raise_revision(tournament.previous_id)  # Its page shows who goes on to this one.
     tournament = begin_change(tournament.pk)
     if tournament.is_over:
         raise RefusedError(_("This tournament is already over."))
@@ -49,5 +50,5 @@ def cancel(tournament: Tournament) -> Tournament:
 def retry(tournament: Tournament) -> int:
     """Queue again the matches that faults have stopped, and say how many."""
     count = queues.retry(tournament.matches.all())
-    raise_revision(tournament.pk)
+    raise_play_revision(tournament.pk)
     return count

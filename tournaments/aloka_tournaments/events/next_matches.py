@@ -12,6 +12,7 @@ from django.utils import timezone
 from aloka_engines.referee.chance import draw
 from aloka_tournaments.events import format_values
 from aloka_tournaments.events.entrants import kept_names
+from aloka_tournaments.events.revisions import raise_play_revision
 from aloka_tournaments.events.standings import store_standings
 from aloka_tournaments.formats import FORMATS, Field, Meeting, Pairing
 from aloka_tournaments.formats.format import FixedFormat
@@ -34,7 +35,8 @@ def advance(tournament: Tournament) -> None:
     elif format.pace == "by-match" or not unfinished.exists():
         _store_next(tournament)
 
-    if unfinished.exists():
+    unrevealed = tournament.matches.filter(is_hidden=True)
+    if unfinished.exists() or (tournament.hidden and unrevealed.exists()):
         tournament.matches_planned = max(tournament.matches_planned, tournament.matches_played + 1)
         dispatch.dispatch_tournament(tournament, capacity)
     else:
@@ -52,8 +54,8 @@ def refill(tournament_id: int, capacity: Capacity) -> None:
         if isinstance(format, FixedFormat):
             _store_rounds(tournament, format, capacity)
         if tournament.rounds_made != rounds_before:
-            tournament.revision += 1
             tournament.save()
+            raise_play_revision(tournament.pk)
         dispatch.dispatch_tournament(tournament, capacity)
 
 
@@ -98,7 +100,7 @@ def _store_rounds(tournament: Tournament, format: FixedFormat, capacity: Capacit
 
 def _store_next(tournament: Tournament) -> None:
     field = format_values.field_of(tournament)
-    meetings = format_values.meetings_of(tournament)
+    meetings = format_values.meetings_of(tournament, hidden=True)
     while pairings := FORMATS[tournament.format].next_pairings(field, meetings):
         stored = _store(tournament, field, pairings)
         if not any(meeting.finished for meeting in stored):
@@ -114,7 +116,7 @@ def _store(tournament: Tournament, field: Field, pairings: Sequence[Pairing]) ->
     meetings = [format.walkover(field, pairing) or Meeting(pairing) for pairing in pairings]
     drafts = [_draft(tournament, meeting, versions) for meeting in meetings]
     Match.objects.bulk_create(drafts)
-    tournament.matches_played += sum(match.is_walkover for match in drafts)
+    tournament.matches_played += sum(match.is_walkover and not match.is_hidden for match in drafts)
     return meetings
 
 
@@ -130,6 +132,7 @@ def _draft(tournament: Tournament, meeting: Meeting, versions: dict[int | None, 
         kind=Match.Kind.TOURNAMENT,
         tournament=tournament,
         private_club_id=tournament.private_club_id,
+        is_hidden=tournament.hidden,
         section=pairing.section,
         round=pairing.round,
         slot=pairing.slot,

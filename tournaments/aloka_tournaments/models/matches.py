@@ -109,6 +109,11 @@ class Match(Job):
                 condition=models.Q(private_club__isnull=False),
                 name="match_by_club",
             ),
+            models.Index(
+                fields=["tournament", "round"],
+                condition=models.Q(is_hidden=True),
+                name="match_hidden",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -127,6 +132,7 @@ class Match(Job):
 
     @property
     def is_rated(self) -> bool:
+        """A hidden one counts only from its reveal."""
         return self.tournament.rated if self.tournament else self.kind == self.Kind.LADDER
 
     @property
