@@ -11,7 +11,7 @@ from aloka.pages.board.picture import board_png
 from aloka.pages.board.viewer import frame_asked, stored_frames
 from aloka.pages.learn.examples import EXAMPLES
 from aloka.pages.tournaments.finding import find_tournament
-from aloka_engines import RULESETS, get_ruleset
+from aloka_engines.rulesets import RULESETS, get_ruleset
 from aloka_tournaments.models import Game
 from aloka_tournaments.models.ordering import by_id_within
 
