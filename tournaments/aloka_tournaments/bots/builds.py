@@ -17,6 +17,7 @@ from aloka_tournaments.events.revisions import raise_revisions_showing
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.jobs.leases import Claim
 from aloka_tournaments.models import Version
+from aloka_tournaments.notifications import of_bots
 from aloka_tournaments.orders.building import BuildOrder, BuildOutcome
 from aloka_tournaments.stored_text import storable
 
@@ -54,6 +55,8 @@ def store(claim: Claim[Version], outcome: BuildOutcome) -> None:
         elif takes_over:
             managing.activate(version, as_of_upload=True)
             deadlines.replace_older(version)
+        if not passed:
+            of_bots.build_failed(version)
     if not passed and not version.is_candidate:
         raise_revisions_showing(bot)
     build_queue.dispatch(workers.capacity())

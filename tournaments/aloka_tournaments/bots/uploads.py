@@ -19,6 +19,7 @@ from aloka_tournaments.events.entrants import awaited_builds
 from aloka_tournaments.jobs import offers, workers
 from aloka_tournaments.jobs.registry import kind_of
 from aloka_tournaments.models import Bot, Club, Version
+from aloka_tournaments.notifications import of_bots
 from aloka_tournaments.refusals import RefusedError, translated
 from aloka_tournaments.stored_text import storable
 
@@ -65,6 +66,8 @@ def upload_version(
         if at and not awaited_builds.has_frozen_since(owner_id, at):
             version.created_at = at
             version.save(update_fields=["created_at"])
+        if version.status == Version.Status.FAILED:
+            of_bots.build_failed(version)
     build_queue.dispatch(workers.capacity())
     # If it was just sent, it would otherwise count itself as ahead of it in the queue.
     version.refresh_from_db(fields=["state"])

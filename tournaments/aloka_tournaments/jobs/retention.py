@@ -12,6 +12,7 @@ from aloka_tournaments.comparisons import jobs as comparisons
 from aloka_tournaments.editor import runs
 from aloka_tournaments.mail import outbox
 from aloka_tournaments.models import Fault, GameLog, HumanGame, Pulse, RefusedUpload, Worker
+from aloka_tournaments.notifications import announcing
 
 _BATCH = 500
 _BATCHES = 200
@@ -28,6 +29,7 @@ def drop_old_rows() -> None:
     RefusedUpload.objects.filter(at__lt=now - hourly_limits.PERIOD).delete()
     requests.drop_old_requests()
     outbox.drop_old_mail()
+    announcing.drop_old_news()
     runs.drop_old_runs()
     comparisons.drop_old_fingerprints()
     stored_sources.drop_unused_sources()

@@ -10,8 +10,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from aloka_tournaments.jobs import queues
-from aloka_tournaments.jobs.leases import Claim
+from aloka_tournaments.jobs.leases import Claim, ClaimLostError
+from aloka_tournaments.mail.outbox import Letter
 from aloka_tournaments.models import Mail
+from aloka_tournaments.notifications.letters import letter_for
 from aloka_tournaments.orders.mailing import MailOrder, MailOutcome
 from aloka_tournaments.stored_text import storable
 
@@ -28,17 +30,23 @@ def dispatch() -> None:
 
 
 def draw_up(claim: Claim[Mail]) -> MailOrder | None:
-    """None, with the mail refused, if its address cannot be written in a header."""
+    """None if the mail must not go, or if its address cannot be written in a header."""
     if not settings.ALOKA_SENDS_MAIL:
         raise OSError("This worker cannot send mail, because it has no ALOKA_EMAIL_URL.")
-    mail = claim.job
+    if (letter := _letter_of(claim.job)) is None:
+        claim.settle(Mail.State.CANCELLED)
+        dispatch()
+        return None
     try:
-        to = sanitize_address(mail.to, "utf-8")
+        to = sanitize_address(letter.to, "utf-8")
     except ValueError as error:
         store(claim, MailOutcome(refusal=str(error)))
         return None
     # A mail program would decode what follows "=?" in a name.
-    message = EmailMessage(mail.subject.replace("=?", "= ?"), mail.body, to=[to])
+    subject = " ".join(letter.subject.split()).replace("=?", "= ?")
+    message = EmailMessage(subject, letter.body, to=[to], headers=dict(letter.headers or {}))
+    if claim.job.notification_id and not claim.row().update(may_have_gone=True):
+        raise ClaimLostError
     return MailOrder(
         host=settings.EMAIL_HOST,
         port=settings.EMAIL_PORT,
@@ -54,8 +62,11 @@ def draw_up(claim: Claim[Mail]) -> MailOrder | None:
 
 
 def store(claim: Claim[Mail], outcome: MailOutcome) -> None:
+    if outcome.fault:
+        claim.row().update(may_have_gone=False)
+        raise OSError(outcome.fault)
     if outcome.try_later:
-        claim.settle(Mail.State.WAITING, send_at=timezone.now() + _PAUSE)
+        claim.settle(Mail.State.WAITING, send_at=timezone.now() + _PAUSE, may_have_gone=False)
     else:
         claim.settle(Mail.State.DONE, body="", refusal=storable(outcome.refusal[:300]))
     dispatch()
@@ -63,3 +74,11 @@ def store(claim: Claim[Mail], outcome: MailOutcome) -> None:
 
 def in_hand() -> QuerySet[Mail]:
     return Mail.objects.filter(state__in=Mail.UNFINISHED)
+
+
+def _letter_of(mail: Mail) -> Letter | None:
+    if mail.notification is None:
+        return Letter(mail.to, mail.subject, mail.body)
+    if mail.may_have_gone:
+        return None
+    return letter_for(mail.notification.pk, mail.notification.user_id)

@@ -27,6 +27,7 @@ from aloka_tournaments.matches import dispatch
 from aloka_tournaments.matches.results import draft_game, draft_logs, leader_of
 from aloka_tournaments.matches.totals import Totals, counted_games, digest_of, totals_of
 from aloka_tournaments.models import Game, GameLog, Match, SeenGame, Slice, Version
+from aloka_tournaments.notifications import of_bots
 from aloka_tournaments.orders.playing import MOST_PAIRS_IN_A_SLICE, SLICE_SECONDS
 from aloka_tournaments.ratings.comparison import is_clear_lead
 
@@ -116,6 +117,8 @@ def _finish(match: Match, totals: Totals) -> None:
     match.token, match.due_at = "", None
     match.slices.all().delete()
     SeenGame.objects.filter(match=match).delete()
+    if test:
+        of_bots.test_ended(match, test.verdict(totals.counts))
 
 
 def _promote(match: Match, totals: Totals, has_passed: bool) -> Match.Promotion:

@@ -2,7 +2,7 @@
 
 import smtplib
 import ssl
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 
 from aloka_tournaments.orders.observer import Observer
@@ -10,6 +10,7 @@ from aloka_tournaments.orders.workshop import Workshop
 
 # This answer is about the site, not the address, whichever command it follows.
 _LOGIN_NEEDED = 530
+_FAULT = "Cannot send mail through ALOKA_EMAIL_URL: {}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,40 +31,50 @@ class MailOrder:
 class MailOutcome:
     refusal: str = ""
     try_later: bool = False
+    fault: str = ""
+    """No other mail would go through either, and this one has surely not gone."""
 
 
 def carry_out(order: MailOrder, workshop: Workshop, observer: Observer) -> MailOutcome:
-    """Raises `OSError` if no other mail would go through either."""
-    try:
-        _send(order)
-    except smtplib.SMTPRecipientsRefused as error:
-        return _refused(*error.recipients[order.to])
-    except smtplib.SMTPDataError as error:
-        return _refused(error.smtp_code, error.smtp_error)
-    except OSError as error:
-        raise OSError(f"Cannot send mail through ALOKA_EMAIL_URL: {error}") from error
+    """Raises `OSError` if the connection broke, so that nobody knows whether the mail has gone."""
+    with ExitStack() as stack:
+        try:
+            server = _connect(order, stack)
+        except OSError as error:
+            return MailOutcome(fault=_FAULT.format(error))
+        try:
+            server.sendmail(order.sender, [order.to], order.message)
+        except smtplib.SMTPRecipientsRefused as error:
+            return _refused(*error.recipients[order.to])
+        except smtplib.SMTPDataError as error:
+            return _refused(error.smtp_code, error.smtp_error)
+        except smtplib.SMTPSenderRefused as error:
+            return MailOutcome(fault=_FAULT.format(error))
+        except OSError as error:
+            raise OSError(_FAULT.format(error)) from error
+        with suppress(OSError):  # The mail has gone, and a retry would send it twice.
+            server.quit()
     return MailOutcome()
 
 
-def _send(order: MailOrder) -> None:
+def _connect(order: MailOrder, stack: ExitStack) -> smtplib.SMTP:
     tls, timeout = ssl.create_default_context(), order.timeout or 10
     server = (
         smtplib.SMTP_SSL(order.host, order.port, timeout=timeout, context=tls)
         if order.use_ssl
         else smtplib.SMTP(order.host, order.port, timeout=timeout)
     )
-    with closing(server):
-        if order.use_starttls:
-            server.starttls(context=tls)
-        if order.user and order.password:
-            server.login(order.user, order.password)
-        server.sendmail(order.sender, [order.to], order.message)
-        with suppress(OSError):  # The mail has gone, and a retry would send it twice.
-            server.quit()
+    stack.enter_context(closing(server))
+    if order.use_starttls:
+        server.starttls(context=tls)
+    server.ehlo_or_helo_if_needed()
+    if order.user and order.password:
+        server.login(order.user, order.password)
+    return server
 
 
 def _refused(code: int, words: bytes | str) -> MailOutcome:
     answer = f"{code} {words.decode(errors='replace') if isinstance(words, bytes) else words}"
     if code == _LOGIN_NEEDED:
-        raise OSError(f"Cannot send mail through ALOKA_EMAIL_URL: {answer}")
+        return MailOutcome(fault=_FAULT.format(answer))
     return MailOutcome(refusal=answer) if code >= 500 else MailOutcome(try_later=True)

@@ -1,0 +1,51 @@
+"""The scheduler finds news of tournaments and assignments in their rows.
+
+So a start takes no longer for it, and no lock is held. It is safe to run from several places at
+once, and to stop at any moment.
+"""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from functools import partial
+from hashlib import sha256
+
+from django.utils import timezone
+
+from aloka_tournaments.jobs.faults import contained
+from aloka_tournaments.models import Announcement, Notification
+from aloka_tournaments.notifications import inbox, of_assignments, of_tournaments
+
+WARNING_TIME = timedelta(hours=24)
+# Far less than notifications are kept, so that one that was dropped is never sent again.
+_NEWS_FOR = timedelta(days=14)
+_FIRST_LOOK = "first look"
+
+
+def announce() -> None:
+    now = timezone.now()
+    # On a site that was upgraded, what happened before is not news.
+    first_look, _is_new = Announcement.objects.get_or_create(key=_FIRST_LOOK, defaults={"at": now})
+    since = max(first_look.at, now - _NEWS_FOR)
+    for subject in (of_tournaments, of_assignments):
+        with contained("notifications of deadlines"):
+            inbox.deliver(subject.near_deadlines(now, now + WARNING_TIME))
+    done = set(Announcement.objects.filter(at__gte=since).values_list("key", flat=True))
+    for key, drafts in _events(since):
+        if key not in done:
+            with contained(f"notifications of {key}"):
+                inbox.deliver(drafts())
+                Announcement.objects.update_or_create(key=key, defaults={"at": timezone.now()})
+
+
+def drop_old_news() -> None:
+    inbox.drop_old_notifications()
+    old = Announcement.objects.filter(at__lt=timezone.now() - inbox.KEEP_FOR)
+    old.exclude(key=_FIRST_LOOK).delete()
+
+
+def _events(since: datetime) -> Iterator[tuple[str, Callable[[], list[Notification]]]]:
+    for kind, pk in of_tournaments.starts_and_ends(since):
+        yield f"{kind} {pk}", partial(of_tournaments.for_entrants, kind, pk)
+    for pk, state in of_assignments.grading_states(since):
+        digest = sha256(state.encode()).hexdigest()[:16]
+        yield f"grades {pk} {digest}", partial(of_assignments.new_grades, pk, since)
