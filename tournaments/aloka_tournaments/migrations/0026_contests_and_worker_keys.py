@@ -98,6 +98,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="HeldOrder",
+            fields=[
+                ("token", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("task", models.CharField(max_length=40)),
+                ("job_id", models.CharField(max_length=40)),
+                ("errand", models.CharField(max_length=20)),
+                ("order", models.TextField()),
+                ("claimed_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="HiddenText",
             fields=[
                 (
@@ -222,6 +233,50 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Strike",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("order", models.CharField(db_index=True, max_length=32)),
+                (
+                    "cause",
+                    models.CharField(
+                        choices=[
+                            ("dropped", "Dropped"),
+                            ("handed back", "Handed Back"),
+                            ("refused", "Refused"),
+                            ("fault", "Fault"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="WorkerKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=40, unique=True)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("cores", models.PositiveSmallIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("joined_at", models.DateTimeField(blank=True, null=True)),
+                ("struck_at", models.DateTimeField(blank=True, null=True)),
+                ("suspended_at", models.DateTimeField(blank=True, null=True)),
+                ("revoked_at", models.DateTimeField(blank=True, null=True)),
             ],
         ),
         migrations.RemoveIndex(
@@ -487,14 +542,6 @@ class Migration(migrations.Migration):
                 name="game_by_bots",
             ),
         ),
-        migrations.AddIndex(
-            model_name="match",
-            index=models.Index(
-                condition=models.Q(("is_hidden", True)),
-                fields=["tournament", "round"],
-                name="match_hidden",
-            ),
-        ),
         migrations.AddField(
             model_name="announcedtime",
             name="page",
@@ -670,6 +717,176 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="source_agreements",
                 to="tournaments.tournament",
+            ),
+        ),
+        migrations.AddField(
+            model_name="strike",
+            name="key",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="strikes",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="heldorder",
+            name="key",
+            field=models.ForeignKey(
+                db_constraint=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="orders",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="analysis",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="humangame",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="mail",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="match",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="positionstudy",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="refit",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="similarityreport",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="slice",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="version",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="worker",
+            name="key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("is_hidden", True)),
+                fields=["tournament", "round"],
+                name="match_hidden",
             ),
         ),
         migrations.AddConstraint(

@@ -26,6 +26,7 @@ from aloka_tournaments.models.runs import Run
 from aloka_tournaments.models.similarity import SimilarityReport, SourceFingerprint
 from aloka_tournaments.models.tournaments import Entry, OpeningList, Tournament
 from aloka_tournaments.models.uploads import RefusedUpload, SourceToCheck
+from aloka_tournaments.models.worker_keys import HeldOrder, Strike, WorkerKey
 from aloka_tournaments.models.workers import Fault, Pulse, Worker
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "GradeChange",
     "GradingSeed",
     "HiddenText",
+    "HeldOrder",
     "HumanGame",
     "Job",
     "LogLine",
@@ -75,10 +77,12 @@ __all__ = [
     "SourceAgreement",
     "SourceFingerprint",
     "SourceToCheck",
+    "Strike",
     "Submission",
     "Tally",
     "Team",
     "Tournament",
     "Version",
     "Worker",
+    "WorkerKey",
 ]

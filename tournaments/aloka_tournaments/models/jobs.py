@@ -2,6 +2,8 @@ from typing import ClassVar
 
 from django.db import models
 
+from aloka_tournaments.models.worker_keys import key_reference
+
 
 class Job(models.Model):
     """A row that a worker works on. `jobs/` moves it between these states."""
@@ -30,6 +32,8 @@ class Job(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     """Claims in a row that stored nothing."""
     worker = models.CharField(max_length=120, blank=True)
+    worker_key = key_reference()
+    """That of its latest claim. Null if that worker had the database instead."""
 
     class Meta:
         abstract = True

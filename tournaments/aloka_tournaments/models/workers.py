@@ -1,12 +1,15 @@
 from django.db import models
 
 from aloka_tournaments.models.tournaments import Tournament
+from aloka_tournaments.models.worker_keys import key_reference
 
 
 class Worker(models.Model):
     """One `aloka worker`, with all its processes, for as long as it keeps reporting."""
 
     name = models.CharField(max_length=120, primary_key=True)
+    key = key_reference()
+    """Null if it has the database instead."""
     machine = models.CharField(max_length=64)
     """The same for containers that share a kernel, and so its cores."""
     cores = models.PositiveSmallIntegerField()
