@@ -19,6 +19,9 @@ from aloka_tournaments.models import Tournament
 
 def sweep() -> None:
     capacity = workers.capacity()
+    for pk in starting.stages_to_follow().values_list("pk", flat=True):
+        with contained(f"filling of tournament {pk}", pk):
+            starting.follow_previous(pk)
     for pk in starting.past_deadline().values_list("pk", flat=True):
         with contained(f"deadline of tournament {pk}", pk):
             starting.meet_deadline(pk)
