@@ -20,10 +20,12 @@ from aloka_tournaments.clubs import sharing
 from aloka_tournaments.events import life_cycle, setting_up, starting
 from aloka_tournaments.events.entrants import awaited_builds, entries
 from aloka_tournaments.events.entrants.kept_names import ERASED_OWNER
+from aloka_tournaments.events.stages import filling
 from aloka_tournaments.events.standings import ranked_entries
 from aloka_tournaments.events.terms import Terms
 from aloka_tournaments.events.typed_deadlines import read_deadline
 from aloka_tournaments.formats import FORMATS
+from aloka_tournaments.formats.groups import group_name
 from aloka_tournaments.ladder.recounting import set_rated
 from aloka_tournaments.models import Entry, Match, Tournament
 from aloka_tournaments.models.ordering import by_id_within
@@ -76,6 +78,13 @@ class TournamentIn(FormatOptions):  # type: ignore[misc]
     starts_at_deadline: bool = True
     rated: bool = Field(True, description="Whether its games count for ratings.")
     club: Id | None = Field(None, description="The id of a club of which you are staff.")
+    seeding: str | None = Field(None, description="rating, or listed for the order of `entrants`")
+    hidden: bool = Field(False, description="Keep its results secret until they are revealed.")
+    requires_sources: bool = Field(False, description="Its managers may compare the sources.")
+    previous: Id | None = Field(None, description="The tournament that gives it its entrants.")
+    advance: int | None = Field(None, description="How many of that one's first places it takes.")
+    keeps_versions: bool = Field(True, description="If false, each bot plays its latest version.")
+    starts_after_previous: bool = Field(False, description="Start by itself when that one ends.")
 
 
 class TournamentSummary(Schema):
@@ -92,6 +101,14 @@ class TournamentSummary(Schema):
     fresh: bool
     rated: bool
     recounting: bool = Field(description="`rated` has changed, and the ratings have yet to follow.")
+    seeding: str = Field(description="rating or listed")
+    groups: int | None
+    hidden: bool
+    requires_sources: bool
+    previous: int | None
+    advance: int | None
+    keeps_versions: bool
+    starts_after_previous: bool
     admission: str
     deadline: datetime | None
     started_at: datetime | None
@@ -103,6 +120,9 @@ class TournamentSummary(Schema):
 
 class StandingOut(Schema):
     rank: int
+    seed: int = Field(description="From 1, the highest.")
+    group: str | None = Field(description="A, B and so on, in a round robin with groups.")
+    place_in_group: int | None
     version: int
     bot: str
     owner: str | None = Field(description=f"`{ERASED_OWNER}` for a person who was erased.")
@@ -121,6 +141,8 @@ class TournamentOut(TournamentSummary):
     standings: list[StandingOut] = Field(description="Empty before the start.")
     left_out: list[LeftOut]
     waiting_for: list[int] = Field(description="The versions whose builds the start waits for.")
+    next_stages: list[int] = Field(description="The tournaments that have it as `previous`.")
+    problem: str | None = Field(description="Why an open stage cannot be filled.")
     join_code: str | None = Field(description="Only for those who manage it.")
 
 
@@ -151,6 +173,13 @@ class MatchOut(Schema):
 @router.post("tournaments", response={201: TournamentOut}, auth=ManagerAuth())
 def create_tournament(request: HttpRequest, terms: TournamentIn) -> object:
     organiser = token_holder(request)
+    if terms.previous is not None:
+        previous = access.tournaments(organiser).filter(pk=terms.previous).first()
+        if previous is None:
+            message = _("There is no tournament %(id)d to be the previous stage.")
+            raise RefusedError(message % {"id": terms.previous})
+        inherited = {"ruleset": previous.ruleset, "club": previous.club_id}
+        terms = terms.model_copy(update=inherited | terms.model_dump(exclude_unset=True))
     club = None if terms.club is None else find_club(request, terms.club, staff_only=True)
     if club is None and not access.organises(organiser):
         raise HttpError(403, _("Only an organiser can do this."))
@@ -160,7 +189,11 @@ def create_tournament(request: HttpRequest, terms: TournamentIn) -> object:
             raise RefusedError(_("There is no version %(id)d.") % {"id": pk})
     tournament = setting_up.create_tournament(
         organiser.pk,
-        Terms.from_columns(**terms.model_dump(exclude={"entrants", "club"})),
+        Terms.from_columns(
+            **terms.model_dump(exclude={"entrants", "club", "previous", "seeding"}),
+            previous_id=terms.previous,
+            seeding=terms.seeding or "",
+        ),
         [known[pk] for pk in terms.entrants],
         club=club,
     )
@@ -170,7 +203,9 @@ def create_tournament(request: HttpRequest, terms: TournamentIn) -> object:
 @router.get("tournaments", response=Page[TournamentSummary])
 def list_tournaments(request: HttpRequest, paging: Query[Paging]) -> object:
     """The newest first."""
-    return page_of(access.tournaments(caller(request)).order_by("-pk"), paging, _summarise)
+    visitor = caller(request)
+    rows = access.tournaments(visitor).order_by("-pk")
+    return page_of(rows, paging, lambda row: _summarise(access.as_seen_by(visitor, row)))
 
 
 @router.get("tournaments/{int:id}", response=TournamentOut)
@@ -237,11 +272,15 @@ def get_match(request: HttpRequest, id: int) -> object:
 
 
 def describe_tournament(tournament: Tournament, visitor: Visitor) -> dict[str, object]:
+    tournament = access.as_seen_by(visitor, tournament)
     sees_teams = access.sees_teams(visitor, tournament.club_id)
     teams = sharing.team_names(tournament.club_id) if sees_teams else {}
     standings = [
         {
             "rank": standing.rank,
+            "seed": standing.entrant + 1,
+            "group": group_name(standing.group),
+            "place_in_group": standing.place,
             "version": entry.version_id,
             "bot": entry.name,
             "owner": ERASED_OWNER if entry.bot.is_owner_erased else entry.owner or None,
@@ -263,6 +302,8 @@ def describe_tournament(tournament: Tournament, visitor: Visitor) -> dict[str, o
         "standings": standings,
         "left_out": left_out,
         "waiting_for": sorted(awaited_builds.awaited(tournament).values_list("pk", flat=True)),
+        "next_stages": sorted(tournament.next_stages.values_list("pk", flat=True)),
+        "problem": filling.problem(tournament) or None,
         "join_code": tournament.join_code if shows_code else None,
     }
 
@@ -281,7 +322,8 @@ def _managed(request: HttpRequest, pk: int) -> Tournament:
 
 
 def _summarise(tournament: Tournament) -> dict[str, object]:
-    return {name: tournament.serializable_value(name) for name in TournamentSummary.model_fields}
+    columns = {name: tournament.serializable_value(name) for name in TournamentSummary.model_fields}
+    return columns | {"seeding": starting.seeding_of(tournament)}
 
 
 def _describe_match(match: Match) -> dict[str, object]:

@@ -15,6 +15,8 @@ from aloka_tournaments.arena.openings import FILE
 from aloka_tournaments.clubs.life_cycle import lock_open_club
 from aloka_tournaments.events import format_values
 from aloka_tournaments.events.entrants import deadlines, entries
+from aloka_tournaments.events.revisions import raise_revision
+from aloka_tournaments.events.stages import filling
 from aloka_tournaments.events.terms import Terms, clean_terms
 from aloka_tournaments.matches.drafts import new_seed
 from aloka_tournaments.models import Club, Entry, OpeningList, Tournament, Version
@@ -33,13 +35,15 @@ def create_tournament(
     *,
     club: Club | None = None,
 ) -> Tournament:
-    """An open tournament. The order of `versions` matters in a gauntlet, and between equals.
+    """An open tournament. The order of `versions` is that of `listed` seeding.
 
     `lines` are kept if the terms take their openings from a file.
     """
     tournament = _store(organiser_id, terms, lines, club)
     entries.add_versions(tournament, versions)
-    if tournament.admission == Tournament.Admission.ORGANISER:
+    if tournament.previous_id:
+        _link(tournament)
+    elif tournament.admission == Tournament.Admission.ORGANISER:
         format_values.check_field(tournament, len(versions))
     return tournament
 
@@ -49,10 +53,12 @@ def edit_tournament(
     tournament: Tournament, terms: Terms, *, admit_late: bool | None = None
 ) -> Tournament:
     """Moving a deadline that has passed needs `admit_late`, if any bot has changed since."""
+    # Their pages show who advances, and a stage is locked after its previous one.
+    for previous_id in sorted(filter(None, {tournament.previous_id, terms.previous_id})):
+        raise_revision(previous_id)
     tournament = entries.begin_open_change(tournament)
     terms = replace(terms, ruleset=input_checks.clean_ruleset(terms.ruleset))
-    if terms.ruleset != tournament.ruleset and tournament.entries.exists():
-        raise RefusedError(_("The ruleset cannot change once bots have entered."), "ruleset")
+    _check_against_entries(tournament, terms)
     has_file = tournament.openings == FILE and terms.ruleset == tournament.ruleset
     terms = clean_terms(terms, old_deadline=tournament.deadline, has_file=has_file)
     if terms.deadline != tournament.deadline:
@@ -61,7 +67,14 @@ def edit_tournament(
         OpeningList.objects.filter(tournament=tournament).delete()
     for name, value in terms.columns().items():
         setattr(tournament, name, value)
+    tournament.filled_from = 0
+    if not tournament.previous_id:  # If it was a stage, those who advanced stay in that order.
+        tournament.filled_at = None
     tournament.save()
+    if tournament.previous_id:
+        _link(tournament)
+    for stage in tournament.next_stages.order_by("pk"):
+        raise_revision(stage.pk)
     return tournament
 
 
@@ -72,22 +85,24 @@ def copy_tournament(
     """The same event again, open, with new openings. Authors' bots play their versions of the day.
 
     With `same_versions`, only those who played come back, each with the version that played.
+    The copy of a stage has the same previous stage, and takes those who advance from it now.
     """
     lines = tournament.opening_list.lines if tournament.openings == FILE else ()
-    copy = _store(
-        organiser_id, replace(Terms.of(tournament), deadline=None), lines, tournament.club
-    )
     holds = same_versions and tournament.started_at is not None
+    terms = replace(Terms.of(tournament), deadline=None, starts_after_previous=False)
+    if not (holds or terms.previous_id):  # Authors agreed to show only the sources that played.
+        terms = replace(terms, requires_sources=False)
+    copy = _store(organiser_id, terms, lines, tournament.club)
     challenger = entries.challenger_of(tournament)
     drafts = []
-    for entry in (
-        tournament.entries.select_related("bot", "version").defer("version__log").order_by("pk")
-    ):
+    listed = tournament.entries.order_by(*Entry.AS_LISTED)
+    for entry in listed.select_related("bot", "version").defer("version__log"):
         status = Entry.Status.ENTERED if entry.status in Entry.IN_THE_RUNNING else entry.status
         if entry.bot.is_deleted:
             status = Entry.Status.DELETED
         comes_back = status == Entry.Status.ENTERED and not (holds and entry.seed is None)
-        if comes_back or entry == challenger:
+        stays_out = copy.previous_id and status == Entry.Status.DISQUALIFIED
+        if comes_back or stays_out or entry == challenger:
             drafts.append(
                 Entry(
                     tournament=copy,
@@ -99,7 +114,32 @@ def copy_tournament(
                 )
             )
     Entry.objects.bulk_create(drafts)
+    if copy.previous_id:
+        filling.refill(copy)
+        copy.refresh_from_db()
     return copy
+
+
+def _link(stage: Tournament) -> None:
+    assert stage.advance is not None
+    filling.check_fillable(stage)
+    format_values.check_field(stage, stage.advance)
+    filling.fill(stage)
+
+
+def _check_against_entries(tournament: Tournament, terms: Terms) -> None:
+    """A stage's entries are worked out again after an edit. Others must not be lost."""
+    if not tournament.entries.exists() or (tournament.previous_id and terms.previous_id):
+        return
+    if terms.ruleset != tournament.ruleset:
+        raise RefusedError(_("The ruleset cannot change once bots have entered."), "ruleset")
+    if terms.previous_id:
+        message = _("This tournament has entrants of its own. Remove them to make it a stage.")
+        raise RefusedError(message, "previous")
+    has_authors = tournament.entries.exclude(bot__owner=None).exists()
+    if terms.requires_sources and has_authors and not tournament.requires_sources:
+        message = _("Sources cannot become required once authors’ bots have entered.")
+        raise RefusedError(message, "requires_sources")
 
 
 def _just_after(version: Version | None) -> datetime:
@@ -112,6 +152,7 @@ def _store(
 ) -> Tournament:
     if club:
         lock_open_club(club.pk)  # Or it could be archived with this one left open.
+    raise_revision(terms.previous_id)
     tournament = Tournament.objects.create(
         organiser_id=organiser_id,
         club=club,

@@ -1,9 +1,9 @@
-"""Starting a tournament, by hand or at its deadline."""
+"""Starting a tournament, by hand, at its deadline, or when its previous stage ends."""
 
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,7 +12,9 @@ from aloka_tournaments.champion.books import book
 from aloka_tournaments.events import format_values, next_matches
 from aloka_tournaments.events.entrants import awaited_builds, deadlines, entries
 from aloka_tournaments.events.revisions import begin_change
+from aloka_tournaments.events.stages import filling
 from aloka_tournaments.formats import FORMATS
+from aloka_tournaments.formats.rivals import draw_apart
 from aloka_tournaments.models import Entry, OpeningList, Tournament, Version
 from aloka_tournaments.ratings.scale import PRIOR_MEAN
 from aloka_tournaments.refusals import RefusedError
@@ -25,6 +27,7 @@ def start(tournament: Tournament, *, wait: bool = True) -> Tournament:
     The sweep then starts the tournament, as it does at any deadline.
     """
     tournament = entries.begin_open_change(tournament)
+    qualified = filling.fill_to_start(tournament) if tournament.previous_id else []
     if wait and awaited_builds.worth_waiting_for(tournament).exists():
         _check_size(tournament.entries.count())
         now = timezone.now()
@@ -36,12 +39,16 @@ def start(tournament: Tournament, *, wait: bool = True) -> Tournament:
     deadlines.freeze_entries(tournament)
     entered = tournament.entries.filter(status=Entry.Status.ENTERED)
     entered.exclude(version__status=Version.Status.READY).update(status=Entry.Status.NO_VERSION)
-    field = list(entered.select_related("version__rating").order_by("pk"))
+    field = list(entered.select_related("version__rating").order_by(*Entry.AS_LISTED))
     _check_size(len(field))
 
     format = FORMATS[tournament.format]
-    if format.seeded_by_rating:
-        field.sort(key=_elo, reverse=True)
+    if seeding_of(tournament) == Tournament.Seeding.RATING:
+        first = 0 if format.seeded_by_rating else 1  # A challenger stays the challenger.
+        field[first:] = sorted(field[first:], key=_elo, reverse=True)
+    if qualified and format.knockout:
+        origins = {entry.seed: standing for entry, standing in qualified}
+        tournament.draw = list(draw_apart([origins[entry.previous_seed] for entry in field]))
     entries.check_challenger(tournament)
     for seed, entry in enumerate(field):
         entry.seed = seed
@@ -57,9 +64,41 @@ def start(tournament: Tournament, *, wait: bool = True) -> Tournament:
     return tournament
 
 
+def seeding_of(tournament: Tournament) -> str:
+    """The organiser's choice, or else the usual one."""
+    is_listed = tournament.previous_id or not FORMATS[tournament.format].seeded_by_rating
+    usual = Tournament.Seeding.LISTED if is_listed else Tournament.Seeding.RATING
+    return tournament.seeding or usual.value
+
+
+def stages_to_follow() -> QuerySet[Tournament]:
+    """Open stages whose entrants may have changed. Revisions only rise, so their sum tells."""
+    over = (Tournament.Status.FINISHED, Tournament.Status.CANCELLED)
+    return Tournament.objects.filter(
+        Q(previous__status__in=over) | Q(filled_at__isnull=False),
+        status=Tournament.Status.OPEN,
+        filled_from__lt=F("revision") + F("previous__revision"),
+    )
+
+
+@transaction.atomic
+def follow_previous(stage_id: int) -> None:
+    """Fill a stage, and start it if it waited for nothing else. Its page says why it could not."""
+    stage = begin_change(stage_id)
+    if stage.status != Tournament.Status.OPEN or stage.previous is None:
+        return
+    if filling.fill(stage) and stage.starts_after_previous and stage.deadline is None:
+        with suppress(RefusedError):
+            start(stage)
+    compared = F("revision") + stage.previous.revision
+    Tournament.objects.filter(pk=stage_id).update(filled_from=compared)
+
+
 def past_deadline() -> QuerySet[Tournament]:
+    """A stage meets its deadline only once it has its entrants."""
     unfrozen = Tournament.objects.filter(status=Tournament.Status.OPEN, frozen_at=None)
-    return unfrozen.filter(deadline__lte=timezone.now())
+    has_entrants = Q(previous=None) | Q(filled_at__isnull=False)
+    return unfrozen.filter(has_entrants, deadline__lte=timezone.now())
 
 
 def meet_deadline(tournament_id: int) -> None:

@@ -40,6 +40,13 @@ class Terms:
     starts_at_deadline: bool = True
     rated: bool = True
     openings: str = RANDOM
+    seeding: str = ""
+    hidden: bool = False
+    requires_sources: bool = False
+    previous_id: int | None = None
+    advance: int | None = None
+    keeps_versions: bool = True
+    starts_after_previous: bool = False
 
     @classmethod
     def from_columns(cls, **columns: Any) -> Self:
@@ -68,7 +75,9 @@ def clean_terms(
         ruleset=input_checks.clean_ruleset(terms.ruleset),
         format=input_checks.clean_format(terms.format),
         admission=_clean_admission(terms.admission),
+        seeding=_clean_seeding(terms.seeding),
     )
+    terms = _clean_stage(terms)
     input_checks.check_games(
         terms.games_per_match, settings.ALOKA_MAX_MATCH_GAMES, "games_per_match"
     )
@@ -97,6 +106,32 @@ def _clean_admission(text: str) -> str:
         return name
     message = _("Admission must be one of %(choices)s.")
     raise RefusedError(message % {"choices": ", ".join(known)}, "admission")
+
+
+def _clean_seeding(text: str) -> str:
+    known = Tournament.Seeding.values
+    name = find_choice(text, known, {"ratings": "rating", "elo": "rating", "list": "listed"})
+    if name or not text.strip():
+        return name or ""
+    message = _("Seeding must be one of %(choices)s.")
+    raise RefusedError(message % {"choices": ", ".join(known)}, "seeding")
+
+
+def _clean_stage(terms: Terms) -> Terms:
+    if terms.previous_id is None:
+        if terms.advance is not None or terms.starts_after_previous or not terms.keeps_versions:
+            raise RefusedError(
+                _("Name the previous stage that its entrants come from."), "previous"
+            )
+        return terms
+    if not 2 <= (terms.advance or 0) <= settings.ALOKA_MAX_ENTRANTS:
+        message = _("Say how many entrants advance from the previous stage: from 2 to %(limit)d.")
+        raise RefusedError(message % {"limit": settings.ALOKA_MAX_ENTRANTS}, "advance")
+    if terms.admission != Tournament.Admission.ORGANISER:
+        message = _("A stage takes its entrants from the previous one, so authors cannot enter it.")
+        raise RefusedError(message, "admission")
+    # It then waits for both the previous stage and the deadline.
+    return replace(terms, starts_at_deadline=True) if terms.starts_after_previous else terms
 
 
 def _check_format_options(terms: Terms) -> None:

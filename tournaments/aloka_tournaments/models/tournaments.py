@@ -182,7 +182,7 @@ class Entry(models.Model):
 
     IN_THE_RUNNING = (Status.ENTERED, Status.NO_VERSION)
     """Before the start. An entry with no version yet may get one, if the deadline moves."""
-    AS_LISTED = ("previous_rank", "pk")
+    AS_LISTED = (models.F("previous_rank").asc(nulls_last=True), "pk")
     """The order of a tournament's list of entrants."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")

@@ -83,6 +83,13 @@ def keep_past_deadline(bot: Bot, moment: datetime) -> None:
         _fix_version(entry, bot)
 
 
+def version_in_time(bot: Bot, deadline: datetime) -> Version | None:
+    """For an entry that is made after its deadline, as when a stage is filled late."""
+    working = bot.versions.filter(status=Version.Status.READY, is_candidate=False).defer("log")
+    in_time = working.alias(since=Coalesce("promoted_at", "created_at")).filter(since__lt=deadline)
+    return in_time.filter(active_for=bot).first() or in_time.order_by("since", "number").last()
+
+
 def admit_overtaken(version: Version, active: Version) -> None:
     """For a build that ends after a newer one's: enter it where only the newer came too late."""
     _in_time_for(version).filter(

@@ -101,6 +101,9 @@ def enter(
 def add_versions(tournament: Tournament, versions: Sequence[Version]) -> None:
     """The organiser enters these very versions."""
     tournament = begin_open_change(tournament)
+    if tournament.previous_id and versions:
+        message = _("A stage takes its entrants from the previous one, so none can be added.")
+        raise RefusedError(message, "entrants")
     _check_room(tournament, len(versions))
     present = list(tournament.entries.all())
     taken = {entry.version_id for entry in present}
@@ -108,6 +111,9 @@ def add_versions(tournament: Tournament, versions: Sequence[Version]) -> None:
     for version in versions:
         _check_bot(tournament, version.bot, "entrants")
         levels.check_compiler(version.bot.name, "entrants")
+        if tournament.requires_sources and version.bot.owner_id:
+            message = _("This tournament requires sources, so only its author can enter %(bot)s.")
+            raise RefusedError(message % {"bot": version.bot}, "entrants")
         if version.pk in taken or version.bot_id in following:
             raise RefusedError(_("%(bot)s is entered twice.") % {"bot": version}, "entrants")
         taken.add(version.pk)
@@ -120,6 +126,12 @@ def add_versions(tournament: Tournament, versions: Sequence[Version]) -> None:
 def withdraw(entry: Entry, *, by_organiser: bool = False) -> None:
     tournament = begin_open_change(entry.tournament)
     row = Entry.objects.filter(pk=entry.pk)
+    if tournament.previous_id:
+        message = _(
+            "A stage takes its entrants from the previous one. To give a place to the next in "
+            "line, the organiser can disqualify an entrant from this stage."
+        )
+        raise RefusedError(message)
     if by_organiser:
         row.delete()
         return
@@ -144,7 +156,7 @@ def challenger_of(tournament: Tournament) -> Entry | None:
     """The first entry, in a format where it meets all others."""
     if FORMATS[tournament.format].seeded_by_rating:
         return None
-    return tournament.entries.select_related("bot").order_by("pk").first()
+    return tournament.entries.select_related("bot").order_by(*Entry.AS_LISTED).first()
 
 
 def check_challenger(tournament: Tournament) -> None:

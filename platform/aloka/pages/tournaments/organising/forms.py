@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from django import forms
+from django.db.models import Q
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
@@ -27,6 +28,7 @@ from aloka_tournaments.models import Club, Tournament, Version
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
+_MOST_PREVIOUS = 100
 _OPENINGS = {
     RANDOM: _("Random moves"),
     BOOK: _("The book of balanced openings"),
@@ -107,6 +109,50 @@ class TermsForm(DeadlineForm):
         label=_("Start by itself at the deadline"), required=False
     )
 
+    seeding = forms.CharField(
+        label=_("Seeding"),
+        required=False,
+        widget=forms.Select(choices=[("", _("The usual")), *Tournament.Seeding.choices]),
+        help_text=_(
+            "The usual is by rating. A stage follows the previous standings, and a gauntlet its "
+            "list."
+        ),
+    )
+    hidden = forms.BooleanField(
+        label=_("Hide the results until I reveal them"),
+        required=False,
+        help_text=_("For a final that is played in advance, and shown at a ceremony."),
+    )
+    requires_sources = forms.BooleanField(
+        label=_("Require sources"),
+        required=False,
+        help_text=_(
+            "You can then compare the entrants’ code for copies. Authors are told before they "
+            "enter, so choose this first."
+        ),
+    )
+    previous: "forms.ModelChoiceField[Tournament]" = forms.ModelChoiceField(
+        Tournament.objects.none(),
+        label=_("Previous stage"),
+        required=False,
+        empty_label=_("None: it has its own entrants"),
+    )
+    advance = forms.IntegerField(
+        label=_("How many advance"),
+        required=False,
+        help_text=_("The first places of its standings."),
+    )
+    keeps_versions = _yes_or_no(
+        _("Versions"),
+        _("The same versions as in the previous stage"),
+        _("Each bot’s latest version, at this stage’s deadline or start"),
+    )
+    starts_after_previous = forms.BooleanField(
+        label=_("Start by itself when the previous stage ends"),
+        required=False,
+        help_text=_("With a deadline, it waits for both."),
+    )
+
     far_from: str | None = None
     """The ladder's time control, when the form comes back to propose an unrated tournament."""
     unsent_openings = RANDOM
@@ -123,6 +169,31 @@ class TermsForm(DeadlineForm):
             for name, label in _OPENINGS.items()
             if name != FILE or self.initial.get("openings") == FILE
         ]
+
+    def offer_previous(self, user: Visitor, club: Club | None) -> None:
+        """The newest of the person's own club or site, and the one that is already chosen."""
+        field = cast("forms.ModelChoiceField[Tournament]", self.fields["previous"])
+        offered = access.tournaments(user).filter(club=club).order_by("-pk")
+        if not access.manages(user, club.pk if club else None):  # A helper of this one event.
+            offered = offered.filter(
+                Q(helpers=user and user.pk) | Q(pk=self.initial.get("previous"))
+            )
+        field.queryset = offered = offered.distinct()
+        shown = [
+            *offered.exclude(status=Tournament.Status.CANCELLED)[:_MOST_PREVIOUS],
+            *offered.filter(pk=small_number(self["previous"].value())),
+        ]
+        field.widget.choices = [
+            ("", field.empty_label),
+            *{
+                each.pk: f"{each.name} · {each.get_status_display()} · #{each.pk}" for each in shown
+            }.items(),
+        ]
+
+    def shows_contest_options(self) -> bool:
+        """They are folded away, unless one is in use or at fault."""
+        folded = (self[name] for name in ("seeding", "hidden", "requires_sources", "previous"))
+        return any(field.value() or field.errors for field in folded)
 
     def book_rulesets(self) -> str:
         """For the script that makes the proposal follow the chosen ruleset."""
@@ -143,12 +214,16 @@ class TermsForm(DeadlineForm):
         return find_format(text) or text
 
     def terms(self) -> Terms:
-        """Options of other formats are hidden on the page, and whatever they hold is dropped."""
+        """Options of other formats, or of a stage, may be hidden. What they hold is then dropped."""
         format = FORMATS.get(self.cleaned_data["format"])
         hidden = OPTIONS.keys() - {option.name for option in (format.options if format else ())}
         given = {name: self.cleaned_data.get(name) for name in COLUMNS if name not in hidden}
         if given["rated"] is None:
             given["rated"] = self.initial["rated"]
+        if previous := self.cleaned_data["previous"]:
+            given |= {"previous_id": previous.pk, "admission": Tournament.Admission.ORGANISER.value}
+        else:
+            given |= dict.fromkeys(("advance", "keeps_versions", "starts_after_previous"))
         given["openings"] = given["openings"] or self.unsent_openings
         return Terms.from_columns(**{name: v for name, v in given.items() if v is not None})
 
@@ -176,7 +251,10 @@ class EditForm(TermsForm):
     )
 
     def __init__(self, data: QueryDict | None, tournament: Tournament) -> None:
-        chosen = {"proposed_for": f"{tournament.ruleset} {tournament.time_control}"}
+        chosen = {
+            "proposed_for": f"{tournament.ruleset} {tournament.time_control}",
+            "previous": tournament.previous_id,
+        }
         super().__init__(
             data, initial=Terms.of(tournament).columns() | chosen, club=tournament.club
         )
@@ -215,5 +293,7 @@ class NewTournamentForm(TermsForm, _PicksVersions):
     def versions(self) -> list[Version]:
         """A gauntlet's challenger is its first entrant."""
         chosen = self.cleaned_data
+        if chosen["previous"]:
+            return []
         first = chosen["challenger"] if chosen["format"] == "gauntlet" else []
         return list(dict.fromkeys([*first, *chosen["entrants"]]))

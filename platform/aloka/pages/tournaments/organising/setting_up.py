@@ -14,7 +14,7 @@ from aloka.access import UserRequest
 from aloka.pages.common.numbers import small_number
 from aloka.pages.common.refusals import marking_refusal, telling_refusal
 from aloka.pages.tournaments.entrants import load_entrants
-from aloka.pages.tournaments.finding import for_managers
+from aloka.pages.tournaments.finding import find_tournament, for_managers
 from aloka.pages.tournaments.organising.entrant_picker import picker_context
 from aloka.pages.tournaments.organising.forms import (
     EditForm,
@@ -23,6 +23,7 @@ from aloka.pages.tournaments.organising.forms import (
     proposed_openings,
 )
 from aloka_engines.rulesets.names import find_ruleset
+from aloka_tournaments.arena.openings import BOOK, RANDOM
 from aloka_tournaments.events import setting_up
 from aloka_tournaments.events.entrants import deadlines, entries
 from aloka_tournaments.events.terms import Terms
@@ -31,13 +32,24 @@ from aloka_tournaments.models import Club, Tournament
 
 @login_required
 def create(request: UserRequest) -> HttpResponse:
-    club = _club_asked(request)
+    previous = _previous_asked(request)
+    club = previous.club if previous else _club_asked(request)
+    if not access.manages(request.user, club.pk if club else None):
+        raise PermissionDenied
     usual = Terms(name="", openings=proposed_openings(Terms.ruleset))
+    initial = vars(usual)
+    if previous:
+        usual = _next_stage_terms(previous)
+        initial = vars(usual) | {
+            "previous": previous.pk,
+            "proposed_for": f"{usual.ruleset} {usual.time_control}",
+        }
     sent = request.POST.get("ruleset", "")
     picker = picker_context(request, find_ruleset(sent) or usual.ruleset, club)
     if _asks_for_picker(request):
         return render(request, "tournaments/organising/entrant_picker.html", picker)
-    form = NewTournamentForm(request.POST or None, initial=vars(usual), club=club)
+    form = NewTournamentForm(request.POST or None, initial=initial, club=club)
+    form.offer_previous(request.user, club)
     form.offer_versions(request.user)
     if form.is_valid():
         with marking_refusal(form):
@@ -57,6 +69,7 @@ def edit(request: UserRequest, tournament: Tournament) -> HttpResponse:
         messages.error(request, _("This tournament is no longer open."))
         return redirect(tournament)
     form = EditForm(request.POST or None, tournament)
+    form.offer_previous(request.user, tournament.club)
     if form.is_valid():
         with marking_refusal(form):
             if not form.propose_unrated():
@@ -94,6 +107,8 @@ def entrants(request: UserRequest, tournament: Tournament) -> HttpResponse:
 @for_managers
 @require_POST
 def run_again(request: UserRequest, tournament: Tournament) -> HttpResponse:
+    if not access.manages(request.user, tournament.club_id):  # Its helpers make no new event.
+        raise PermissionDenied
     with telling_refusal(request):
         same = request.POST.get("versions") == "same"
         tournament = setting_up.copy_tournament(tournament, request.user.pk, same_versions=same)
@@ -104,13 +119,33 @@ def run_again(request: UserRequest, tournament: Tournament) -> HttpResponse:
 
 
 def _club_asked(request: UserRequest) -> Club | None:
-    """That of `?club=`. The person must be allowed to make a tournament there."""
-    club = None
-    if "club" in request.GET:
-        club = get_object_or_404(access.clubs(request.user), pk=small_number(request.GET["club"]))
-    if not access.manages(request.user, club.pk if club else None):
-        raise PermissionDenied
-    return club
+    if "club" not in request.GET:
+        return None
+    return get_object_or_404(access.clubs(request.user), pk=small_number(request.GET["club"]))
+
+
+def _previous_asked(request: UserRequest) -> Tournament | None:
+    if "previous" not in request.GET:
+        return None
+    return find_tournament(request, small_number(request.GET["previous"]))
+
+
+def _next_stage_terms(previous: Tournament) -> Terms:
+    """A proposal: a knockout on the same conditions, for at most half of the field."""
+    size = previous.size or previous.advance or previous.entries.count()
+    return Terms(
+        name="",
+        ruleset=previous.ruleset,
+        format="single-elimination",
+        time_control=previous.time_control,
+        games_per_match=previous.games_per_match,
+        openings=BOOK if previous.openings == BOOK else RANDOM,
+        opening_plies=previous.opening_plies,
+        fresh=previous.fresh,
+        rated=previous.rated,
+        requires_sources=previous.requires_sources,
+        advance=2 ** max(size.bit_length() - 2, 1) if size else None,
+    )
 
 
 def _asks_for_picker(request: UserRequest) -> bool:

@@ -1,0 +1,1 @@
+"""Tournaments that take their entrants from a previous one."""
