@@ -130,8 +130,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("original", models.TextField(blank=True)),
-                ("stand_in", models.CharField(blank=True, max_length=150)),
-                ("copies", models.JSONField(blank=True, default=dict)),
+                ("stand_in", models.CharField(blank=True, max_length=60)),
+                ("notes", models.JSONField(blank=True, default=dict)),
                 ("reason", models.CharField(blank=True, max_length=300)),
                 ("at", models.DateTimeField(auto_now_add=True)),
             ],
@@ -191,6 +191,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="MatchNews",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("games", models.PositiveIntegerField(default=0)),
+                ("is_end", models.BooleanField(default=False)),
+            ],
+            options={
+                "verbose_name_plural": "match news",
+            },
+        ),
+        migrations.CreateModel(
             name="Notification",
             fields=[
                 (
@@ -224,7 +240,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="SourceAgreement",
+            name="Scoresheet",
             fields=[
                 (
                     "id",
@@ -232,7 +248,11 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("at", models.DateTimeField(auto_now_add=True)),
+                ("shows_hidden", models.BooleanField(default=False)),
+                ("last_match", models.PositiveBigIntegerField(default=0)),
+                ("gaps", models.JSONField(default=list)),
+                ("withdrawn", models.JSONField(default=list)),
+                ("grid", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
@@ -329,6 +349,16 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="game",
             name="is_hidden",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="game",
+            name="is_new",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="game",
+            name="is_void",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
@@ -542,6 +572,14 @@ class Migration(migrations.Migration):
                 name="game_by_bots",
             ),
         ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                condition=models.Q(("is_hidden", False), ("is_new", True)),
+                fields=["ruleset", "private_club", "id"],
+                name="game_new",
+            ),
+        ),
         migrations.AddField(
             model_name="announcedtime",
             name="page",
@@ -554,11 +592,11 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="hiddentext",
             name="author",
-            field=models.OneToOneField(
+            field=models.ForeignKey(
                 blank=True,
                 null=True,
                 on_delete=django.db.models.deletion.CASCADE,
-                related_name="hidden_name",
+                related_name="hidden_names",
                 to=settings.AUTH_USER_MODEL,
             ),
         ),
@@ -623,6 +661,15 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="log",
+                to="tournaments.tournament",
+            ),
+        ),
+        migrations.AddField(
+            model_name="matchnews",
+            name="tournament",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="news",
                 to="tournaments.tournament",
             ),
         ),
@@ -703,19 +750,12 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="sourceagreement",
-            name="bot",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tournaments.bot"
-            ),
-        ),
-        migrations.AddField(
-            model_name="sourceagreement",
+            model_name="scoresheet",
             name="tournament",
             field=models.ForeignKey(
                 db_index=False,
                 on_delete=django.db.models.deletion.CASCADE,
-                related_name="source_agreements",
+                related_name="scoresheets",
                 to="tournaments.tournament",
             ),
         ),
@@ -890,17 +930,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
-            model_name="hiddentext",
-            constraint=models.UniqueConstraint(fields=("bot", "part"), name="hidden_once"),
-        ),
-        migrations.AddConstraint(
             model_name="notification",
             constraint=models.UniqueConstraint(
                 fields=("user", "kind", "key"), name="notification_once"
             ),
         ),
         migrations.AddConstraint(
-            model_name="sourceagreement",
-            constraint=models.UniqueConstraint(fields=("tournament", "bot"), name="agreed_once"),
+            model_name="scoresheet",
+            constraint=models.UniqueConstraint(
+                fields=("tournament", "shows_hidden"), name="one_scoresheet"
+            ),
         ),
     ]

@@ -19,10 +19,12 @@ from aloka_tournaments.models.human_games import Assist, HumanGame
 from aloka_tournaments.models.jobs import Job
 from aloka_tournaments.models.mail import Mail
 from aloka_tournaments.models.matches import Match, SeenGame, Slice
-from aloka_tournaments.models.moderation import FirstRanking, HiddenText, LogLine, SourceAgreement
+from aloka_tournaments.models.moderation import FirstRanking, HiddenText, LogLine
+from aloka_tournaments.models.news import MatchNews
 from aloka_tournaments.models.notifications import Announcement, MailPreference, Notification
 from aloka_tournaments.models.ratings import Rating, RatingPoint, Refit, Scale, Tally
 from aloka_tournaments.models.runs import Run
+from aloka_tournaments.models.scoresheets import Scoresheet
 from aloka_tournaments.models.similarity import SimilarityReport, SourceFingerprint
 from aloka_tournaments.models.tournaments import Entry, OpeningList, Tournament
 from aloka_tournaments.models.uploads import RefusedUpload, SourceToCheck
@@ -52,14 +54,15 @@ __all__ = [
     "GameLog",
     "GradeChange",
     "GradingSeed",
-    "HiddenText",
     "HeldOrder",
+    "HiddenText",
     "HumanGame",
     "Job",
     "LogLine",
     "Mail",
     "MailPreference",
     "Match",
+    "MatchNews",
     "Member",
     "Notification",
     "OpeningList",
@@ -71,10 +74,10 @@ __all__ = [
     "RefusedUpload",
     "Run",
     "Scale",
+    "Scoresheet",
     "SeenGame",
     "SimilarityReport",
     "Slice",
-    "SourceAgreement",
     "SourceFingerprint",
     "SourceToCheck",
     "Strike",

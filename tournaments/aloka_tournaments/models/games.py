@@ -52,7 +52,11 @@ class Game(models.Model):
     north_score = models.PositiveSmallIntegerField()
     starved = models.BooleanField(default=False)
     """Other programs kept a bot from its core. The game stands, but is not rated."""
+    is_void = models.BooleanField(default=False)
+    """An operator does not trust the worker that played it. It is not rated."""
 
+    is_new = models.BooleanField(default=False)
+    """Not in its scale's count and tallies yet. See `ladder/counting.py`."""
     fingerprint = models.UUIDField(null=True, blank=True, unique=True)
     """Set only on games that count in the ratings: rated ones that repeat no earlier game."""
     played_at = models.DateTimeField(auto_now_add=True)
@@ -76,6 +80,11 @@ class Game(models.Model):
                 fields=["private_club", "id"],
                 condition=models.Q(private_club__isnull=False),
                 name="game_by_club",
+            ),
+            models.Index(
+                fields=["ruleset", "private_club", "id"],
+                condition=models.Q(is_new=True, is_hidden=False),
+                name="game_new",
             ),
         ]
 
