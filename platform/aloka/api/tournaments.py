@@ -153,6 +153,9 @@ class StartIn(Schema):
 class EntryIn(Schema):
     bot_id: Id
     join_code: str = ""
+    share_source: bool = Field(
+        False, description="Needed with `requires_sources`: its managers may read what plays."
+    )
 
 
 class MatchFilter(Paging):
@@ -219,42 +222,44 @@ def enter_tournament(request: HttpRequest, id: int, entry: EntryIn) -> object:
     tournament, bot = _find(request, id), find_or_404(access.bots(caller(request)), entry.bot_id)
     if not access.owns(caller(request), bot):
         raise HttpError(403, _("You can enter only your own bots."))
-    entries.enter(tournament, bot, entry.join_code, at=arrival_of(request))
+    entries.enter(
+        tournament, bot, entry.join_code, at=arrival_of(request), shares_source=entry.share_source
+    )
     return Status(201, describe_tournament(tournament, caller(request)))
 
 
 @router.post("tournaments/{int:id}/start", response=TournamentOut, auth=ManagerAuth())
 def start_tournament(request: HttpRequest, id: int, how: Body[StartIn | None] = None) -> object:
     """While `waiting_for` lists versions, it stays `open`. It then starts by itself."""
-    started = starting.start(_managed(request, id), wait=how is None or how.wait)
+    started = starting.start(find_managed(request, id), wait=how is None or how.wait)
     return describe_tournament(started, caller(request))
 
 
 @router.post("tournaments/{int:id}/pause", response=TournamentOut, auth=ManagerAuth())
 def pause_tournament(request: HttpRequest, id: int) -> object:
-    return describe_tournament(life_cycle.pause(_managed(request, id)), caller(request))
+    return describe_tournament(life_cycle.pause(find_managed(request, id)), caller(request))
 
 
 @router.post("tournaments/{int:id}/resume", response=TournamentOut, auth=ManagerAuth())
 def resume_tournament(request: HttpRequest, id: int) -> object:
-    return describe_tournament(life_cycle.resume(_managed(request, id)), caller(request))
+    return describe_tournament(life_cycle.resume(find_managed(request, id)), caller(request))
 
 
 @router.post("tournaments/{int:id}/cancel", response=TournamentOut, auth=ManagerAuth())
 def cancel_tournament(request: HttpRequest, id: int) -> object:
-    return describe_tournament(life_cycle.cancel(_managed(request, id)), caller(request))
+    return describe_tournament(life_cycle.cancel(find_managed(request, id)), caller(request))
 
 
 @router.post("tournaments/{int:id}/rate", response=TournamentOut, auth=ManagerAuth())
 def rate_tournament(request: HttpRequest, id: int) -> object:
     """Make its games count for ratings, also those already played."""
-    return describe_tournament(set_rated(_managed(request, id), True), caller(request))
+    return describe_tournament(set_rated(find_managed(request, id), True), caller(request))
 
 
 @router.post("tournaments/{int:id}/unrate", response=TournamentOut, auth=ManagerAuth())
 def unrate_tournament(request: HttpRequest, id: int) -> object:
     """Take its games out of the ratings, also those already played."""
-    return describe_tournament(set_rated(_managed(request, id), False), caller(request))
+    return describe_tournament(set_rated(find_managed(request, id), False), caller(request))
 
 
 @router.get("matches", response=Page[MatchOut])
@@ -312,7 +317,7 @@ def _find(request: HttpRequest, pk: int) -> Tournament:
     return find_or_404(access.tournaments(caller(request)), pk)
 
 
-def _managed(request: HttpRequest, pk: int) -> Tournament:
+def find_managed(request: HttpRequest, pk: int) -> Tournament:
     tournament = _find(request, pk)
     if access.manages_tournament(caller(request), tournament):
         return tournament

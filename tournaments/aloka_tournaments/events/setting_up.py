@@ -90,7 +90,7 @@ def copy_tournament(
     lines = tournament.opening_list.lines if tournament.openings == FILE else ()
     holds = same_versions and tournament.started_at is not None
     terms = replace(Terms.of(tournament), deadline=None, starts_after_previous=False)
-    if not (holds or terms.previous_id):  # Authors agreed to show only the sources that played.
+    if not terms.previous_id:  # Its authors agreed to that for the other event only.
         terms = replace(terms, requires_sources=False)
     copy = _store(organiser_id, terms, lines, tournament.club)
     challenger = entries.challenger_of(tournament)

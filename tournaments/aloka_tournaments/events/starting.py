@@ -16,6 +16,7 @@ from aloka_tournaments.events.stages import filling
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.formats.rivals import draw_apart
 from aloka_tournaments.models import Entry, OpeningList, Tournament, Version
+from aloka_tournaments.moderation import required_sources
 from aloka_tournaments.ratings.scale import PRIOR_MEAN
 from aloka_tournaments.refusals import RefusedError
 
@@ -39,6 +40,7 @@ def start(tournament: Tournament, *, wait: bool = True) -> Tournament:
     deadlines.freeze_entries(tournament)
     entered = tournament.entries.filter(status=Entry.Status.ENTERED)
     entered.exclude(version__status=Version.Status.READY).update(status=Entry.Status.NO_VERSION)
+    required_sources.leave_out_executables(tournament)
     field = list(entered.select_related("version__rating").order_by(*Entry.AS_LISTED))
     _check_size(len(field))
 

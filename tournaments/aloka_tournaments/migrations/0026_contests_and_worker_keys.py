@@ -467,6 +467,23 @@ class Migration(migrations.Migration):
             name="starts_after_previous",
             field=models.BooleanField(default=False),
         ),
+        migrations.AlterField(
+            model_name="entry",
+            name="status",
+            field=models.CharField(
+                choices=[
+                    ("entered", "entered"),
+                    ("no-version", "left out: it had no working version"),
+                    ("no-source", "left out: it had no source code"),
+                    ("disqualified", "disqualified"),
+                    ("deleted", "withdrawn: its owner deleted it"),
+                    ("withdrawn", "withdrawn by its owner"),
+                    ("unbuildable", "stopped building"),
+                ],
+                default="entered",
+                max_length=15,
+            ),
+        ),
         migrations.AddIndex(
             model_name="game",
             index=models.Index(

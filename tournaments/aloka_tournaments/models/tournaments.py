@@ -175,6 +175,7 @@ class Entry(models.Model):
     class Status(models.TextChoices):
         ENTERED = "entered", _("entered")
         NO_VERSION = "no-version", _("left out: it had no working version")
+        NO_SOURCE = "no-source", _("left out: it had no source code")
         DISQUALIFIED = "disqualified", _("disqualified")
         DELETED = "deleted", _("withdrawn: its owner deleted it")
         WITHDRAWN = "withdrawn", _("withdrawn by its owner")

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -17,6 +17,7 @@ from aloka_tournaments.clubs.life_cycle import check_open
 from aloka_tournaments.events.revisions import begin_change
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.models import Bot, Entry, Tournament, Version
+from aloka_tournaments.moderation import required_sources
 from aloka_tournaments.refusals import RefusedError
 
 
@@ -61,7 +62,12 @@ def club_obstacle(tournament: Tournament, bot: Bot) -> str:
 
 @transaction.atomic
 def enter(
-    tournament: Tournament, bot: Bot, join_code: str = "", *, at: datetime | None = None
+    tournament: Tournament,
+    bot: Bot,
+    join_code: str = "",
+    *,
+    at: datetime | None = None,
+    shares_source: bool = False,
 ) -> Entry:
     """An author enters a bot. It will play with the version that is active at the deadline."""
     tournament = begin_open_change(tournament)
@@ -72,6 +78,8 @@ def enter(
     if obstacle := club_obstacle(tournament, bot):
         raise RefusedError(obstacle, "bot")
     check_open(bot.club)
+    check_not_disqualified(tournament, bot)
+    required_sources.check_entry(tournament, bot, shares_source=shares_source)
     present = tournament.entries.exclude(status=Entry.Status.WITHDRAWN)
     if present.filter(bot=bot).exists():
         raise RefusedError(_("%(bot)s has already entered.") % {"bot": bot}, "bot")
@@ -168,6 +176,16 @@ def check_challenger(tournament: Tournament) -> None:
         )
         values = {"bot": challenger.bot, "reason": challenger.get_status_display()}
         raise RefusedError(message % values)
+
+
+def check_not_disqualified(tournament: Tournament, bot: Bot) -> None:
+    """Nor can its author come back with a copy of it."""
+    out = tournament.entries.filter(status=Entry.Status.DISQUALIFIED)
+    if entry := out.filter(Q(bot__owner=bot.owner_id) | Q(bot__in=sharing.team_bots(bot))).first():
+        message = _(
+            "%(bot)s was disqualified from this tournament, so its authors cannot enter again."
+        )
+        raise RefusedError(message % {"bot": entry.bot}, "bot")
 
 
 def _check_takes_entries(tournament: Tournament, at: datetime | None = None) -> None:

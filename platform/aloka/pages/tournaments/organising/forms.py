@@ -214,7 +214,7 @@ class TermsForm(DeadlineForm):
         return find_format(text) or text
 
     def terms(self) -> Terms:
-        """Options of other formats, or of a stage, may be hidden. What they hold is then dropped."""
+        """Options of other formats, or of a stage, may be hidden. They are then dropped."""
         format = FORMATS.get(self.cleaned_data["format"])
         hidden = OPTIONS.keys() - {option.name for option in (format.options if format else ())}
         given = {name: self.cleaned_data.get(name) for name in COLUMNS if name not in hidden}
