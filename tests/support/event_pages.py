@@ -16,7 +16,7 @@ FORM = {
 }
 
 
-_WITHOUT_END_TAG = {"meta", "link", "input", "img", "br", "hr"}
+_WITHOUT_END_TAG = {"base", "meta", "link", "input", "img", "br", "hr"}
 
 
 class Part:
