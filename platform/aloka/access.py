@@ -16,18 +16,22 @@ from django.http import HttpRequest
 from aloka.accounts.models import User
 from aloka_tournaments.clubs.sharing import bots_of
 from aloka_tournaments.events import hiding
+from aloka_tournaments.events.stages.chain import contest_stages
 from aloka_tournaments.models import (
     Bot,
     Club,
+    Entry,
     Fault,
     Game,
     HumanGame,
     Match,
     Member,
+    Notification,
     Tournament,
     Version,
 )
 from aloka_tournaments.models.assignments import Assignment, Credit, Submission
+from aloka_tournaments.notifications.inbox import notifications_of
 
 Visitor = AbstractBaseUser | AnonymousUser | None
 Played = TypeVar("Played", Match, Game)
@@ -91,7 +95,7 @@ def manages(user: Visitor, club_id: int | None) -> bool:
 
 
 def manages_anything(user: Visitor) -> bool:
-    return organises(user) or managed_clubs(user).exists()
+    return organises(user) or managed_clubs(user).exists() or managed_tournaments(user).exists()
 
 
 def tournaments(user: Visitor) -> QuerySet[Tournament]:
@@ -112,9 +116,24 @@ def manages_tournament(user: Visitor, tournament: Tournament) -> bool:
     return managed_tournaments(user).filter(pk=tournament.pk).exists()
 
 
+def managed_secrets(user: Visitor) -> list[int]:
+    """The ids of the tournaments whose hidden results this person sees."""
+    return list(managed_tournaments(user).filter(_KEEPS_SECRETS).values_list("pk", flat=True))
+
+
 def hidden_from(user: Visitor) -> QuerySet[Tournament]:
     """Those whose play, with its faults and its load on the machines, is not for this person."""
     return Tournament.objects.filter(_KEEPS_SECRETS).exclude(pk__in=managed_tournaments(user))
+
+
+def moderates(user: Visitor, tournament: Tournament) -> bool:
+    """A helper with a bot in the contest runs the event, but neither judges nor reads rivals."""
+    if manages(user, tournament.club_id):
+        return True
+    if not isinstance(user, User) or not manages_tournament(user, tournament):
+        return False
+    own = Q(bot__in=own_bots(user)) | Q(bot__owner=user)
+    return not Entry.objects.filter(own, tournament__in=contest_stages(tournament)).exists()
 
 
 def as_seen_by(user: Visitor, tournament: Tournament) -> Tournament:
@@ -248,6 +267,10 @@ def submissions(user: Visitor) -> QuerySet[Submission]:
     return Submission.objects.filter(own | taught, assignment__in=assignments(user))
 
 
+def notifications(user: Visitor) -> QuerySet[Notification]:
+    return notifications_of(user.pk) if isinstance(user, User) else Notification.objects.none()
+
+
 def _places(user: Visitor) -> QuerySet[Member]:
     return Member.objects.filter(user=user.pk) if isinstance(user, User) else Member.objects.none()
 
@@ -260,7 +283,7 @@ def _played(user: Visitor, rows: QuerySet[Played]) -> QuerySet[Played]:
     """It makes no join, and reads the person's clubs at once: a search repeats it many times."""
     if is_admin(user):
         return rows
-    managed = list(managed_tournaments(user).filter(_KEEPS_SECRETS).values_list("pk", flat=True))
+    managed = managed_secrets(user)
     rows = rows.filter(_REVEALED | Q(tournament__in=managed) if managed else _REVEALED)
     places = dict(_places(user).values_list("club", "is_staff"))
     if not places:

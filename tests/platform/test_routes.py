@@ -74,9 +74,13 @@ def test_each_person_gets_his_due_and_users_text_stays_text(world, db, line):
     answers = [ask(world, request, *person, *body) for person in world.people]
 
     assert tuple(map(verdict, answers)) == expected
+    is_embed = " /embed/" in request
     for answer in answers:
+        assert (answer.get("X-Frame-Options") == "DENY") != is_embed
         if answer.get("Content-Type", "").startswith("text/html"):
             assert b"<img src=x" not in answer.body
+            policy = answer["Content-Security-Policy"]
+            assert is_embed or "frame-ancestors 'none'" in policy or policy == "default-src 'none'"
     for stranger in answers[:2]:
         assert FOR_THE_OWNER.encode() not in stranger.body
 

@@ -342,4 +342,6 @@ def missing_routes(names):
 
 def due_in_a_club(line):
     """For the classmate, the teammate and the staff, when none of them is an organiser."""
+    if " /embed/" in line[0]:  # An embed knows nobody.
+        return (HIDDEN,) * 3
     return (HIDDEN, HIDDEN, DENIED) if line[0].endswith("/copy/") else line[1][1:]

@@ -145,6 +145,7 @@ def _select(user: Visitor, query: GameFilter) -> tuple[QuerySet[Game], int]:
         return (match.games.order_by("number"), match.games_played) if fits else nothing
     if query.tournament is not None:
         tournament = find_or_404(access.tournaments(user), query.tournament)
+        tournament = access.as_seen_by(user, tournament)
         fits = query.ruleset in ("", tournament.ruleset)
         games = by_id_within(access.games(user), "tournament_id", tournament.pk)
         return (games, tournament.games_played) if fits else nothing

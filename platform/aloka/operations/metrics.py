@@ -1,7 +1,7 @@
 """Prometheus metrics. They are read from the database, so any web process gives the same.
 
 With a token they are the operator's, and count everything. Without one anybody may read them, so
-their totals leave out private clubs.
+their totals leave out private clubs and hidden results.
 """
 
 from collections import Counter
@@ -55,7 +55,11 @@ def _refusal(request: HttpRequest) -> str | None:
 class _SiteCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         is_operator = bool(settings.ALOKA_METRICS_TOKEN)
-        survey = take_survey(None if is_operator else access.tournaments(None))
+        survey = (
+            take_survey()
+            if is_operator
+            else take_survey(access.tournaments(None), access.hidden_from(None))
+        )
         yield InfoMetricFamily("aloka", "The release.", {"version": _RELEASE})
         for name, meaning, value in (
             ("workers", "Live workers.", len(survey.workers)),

@@ -1,17 +1,18 @@
 """How the site is doing. It reads counters and the work in hand, and no game but the starved."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from aloka.operations import backend_checks
 from aloka_tournaments.jobs import faults, offers, scheduler_pulse, workers
 from aloka_tournaments.jobs.registry import KINDS
 from aloka_tournaments.ladder.backing_off import starved_games_in
-from aloka_tournaments.models import Fault, Job, Tournament, Worker
+from aloka_tournaments.models import Fault, Job, Match, Tournament, Worker
 
 STARVED_MINUTES = 5
 """Longer than the ladder rests, so that the warning holds between two of its tries."""
@@ -48,16 +49,21 @@ class Survey:
         return self.free_bytes < backend_checks.FULL_DISK_BYTES
 
 
-def take_survey(seen: QuerySet[Tournament] | None = None) -> Survey:
-    """Only `seen` tournaments are counted, if it is given. The rest is the load on the machines."""
+def take_survey(
+    seen: QuerySet[Tournament] | None = None, hidden: Iterable[Tournament] = ()
+) -> Survey:
+    """Only `seen` tournaments are counted, if it is given. The rest is the load on the machines.
+
+    Even that leaves out `hidden` ones: a match that waits for Java tells who has reached the final.
+    """
+    secret = Q(tournament__in=[tournament.pk for tournament in hidden])
     capacity, live = workers.capacity(), list(offers.live_workers().order_by("name"))
     jobs: dict[str, Counter[str]] = {}
     unserved: set[str] = set()
     for kind in KINDS:
         jobs[kind.name] = Counter()
-        for state, queue, count in (
-            kind.in_hand().values_list("state", "queue").annotate(Count("pk"))
-        ):
+        in_hand = kind.in_hand().exclude(secret) if kind.model is Match else kind.in_hand()
+        for state, queue, count in in_hand.values_list("state", "queue").annotate(Count("pk")):
             jobs[kind.name][state] += count
             if queue not in capacity.queues:
                 unserved.add(queue)
@@ -80,6 +86,6 @@ def take_survey(seen: QuerySet[Tournament] | None = None) -> Survey:
         tournaments=running["count"],
         matches_left=running["left"],
         games=scheduler_pulse.games_stored(),
-        faults_last_hour=Fault.objects.filter(at__gt=an_hour_ago).count(),
-        starved_games=starved_games_in(timedelta(minutes=STARVED_MINUTES)),
+        faults_last_hour=Fault.objects.filter(at__gt=an_hour_ago).exclude(secret).count(),
+        starved_games=starved_games_in(timedelta(minutes=STARVED_MINUTES)).exclude(secret).count(),
     )

@@ -35,7 +35,7 @@ _CHART_HEIGHT = 100
 @require_safe
 @never_cache
 def status(request: HttpRequest) -> HttpResponse:
-    survey = take_survey(access.tournaments(request.user))
+    survey = take_survey(access.tournaments(request.user), access.hidden_from(request.user))
     minutes = throughput.last_hour(survey.games)
     context: dict[str, Any] = {
         "survey": survey,

@@ -16,11 +16,24 @@ from django.utils.translation import gettext as _
 from aloka_tournaments.bots.managing import lock_bot
 from aloka_tournaments.clubs import sharing
 from aloka_tournaments.editor import run_queue
+from aloka_tournaments.events import format_values, next_matches
 from aloka_tournaments.events.entrants import disqualifying
-from aloka_tournaments.events.revisions import raise_revisions_showing
+from aloka_tournaments.events.revisions import begin_play_change, raise_revisions_showing
+from aloka_tournaments.formats import FORMATS
+from aloka_tournaments.jobs.faults import record_fault
 from aloka_tournaments.ladder.scales import record_change
 from aloka_tournaments.matches import dispatch
-from aloka_tournaments.models import Bot, Entry, HumanGame, Match, Member, Run, Tournament, Version
+from aloka_tournaments.models import (
+    Bot,
+    Entry,
+    HumanGame,
+    Job,
+    Match,
+    Member,
+    Run,
+    Tournament,
+    Version,
+)
 from aloka_tournaments.stored_text import storable
 
 logger = logging.getLogger(__name__)
@@ -32,9 +45,12 @@ _HEADING = (
 
 
 @transaction.atomic
-def withdraw(version_id: int, log: str) -> None:
-    """Safe to call again, as two workers may find it out at once."""
+def withdraw(version_id: int, log: str, job: Job | None = None) -> None:
+    """Safe to call again, as two workers may find it out at once. `job` is where it was found."""
     version = Version.objects.select_related("bot").get(pk=version_id)
+    if isinstance(job, Match) and job.is_hidden:
+        _give_hidden_walkover(job, version)
+        return
     entries = version.entries.filter(status=Entry.Status.ENTERED)
     # An open tournament leaves it out as it starts, unless its owner has sent a fix by then.
     begun = entries.exclude(tournament__status=Tournament.Status.OPEN)
@@ -61,6 +77,23 @@ def withdraw(version_id: int, log: str) -> None:
 def latest() -> QuerySet[Version]:
     stopped = Version.objects.filter(stopped_building_at__isnull=False, bot__is_deleted=False)
     return stopped.select_related("bot").defer("log").order_by("-stopped_building_at")
+
+
+def _give_hidden_walkover(match: Match, version: Version) -> None:
+    """Any notice would tell that the version had reached this match. So it loses only this one."""
+    assert match.tournament_id is not None
+    tournament = begin_play_change(match.tournament_id)
+    seed = match.first_seed if match.first_id == version.pk else match.second_seed
+    assert seed is not None
+    field = format_values.plan_field(tournament, tournament.size, frozenset([seed]))
+    meeting = FORMATS[tournament.format].walkover(field, format_values.pairing_of(match))
+    assert meeting is not None
+    over = {"state": Match.State.DONE, "token": "", "due_at": None, "is_walkover": True}
+    row = Match.objects.filter(pk=match.pk, state__in=Match.UNFINISHED)
+    if row.update(**over, **next_matches.final_fields(match, meeting)):
+        message = f"{version} stopped building. The match went to its opponent as a walkover."
+        record_fault(match.title, message, tournament.pk, match.worker)
+        next_matches.advance(Tournament.objects.get(pk=tournament.pk))
 
 
 def _end_casual_games(version: Version) -> None:

@@ -62,7 +62,7 @@ class _Pace:
 
 def seconds_left(tournament: Tournament) -> float | None:
     """With all cores to itself."""
-    if tournament.is_over:
+    if tournament.is_over or (tournament.keeps_secrets and not tournament.shows_hidden):
         return None
     format = FORMATS[tournament.format]
     size = tournament.size or tournament.entries.filter(status=Entry.Status.ENTERED).count()
@@ -100,7 +100,7 @@ def seconds_left(tournament: Tournament) -> float | None:
 
 def announce_changes() -> None:
     """Have a tournament's page drawn again when its estimate moves between two results."""
-    for tournament in Tournament.objects.filter(status=Tournament.Status.RUNNING):
+    for tournament in Tournament.objects.filter(status=Tournament.Status.RUNNING, hidden=False):
         with contained(f"estimate of tournament {tournament.pk}", tournament.pk):
             key, seconds = f"estimate:{tournament.pk}", seconds_left(tournament) or 0
             minutes = round(seconds / 60) if seconds >= 60 else 0

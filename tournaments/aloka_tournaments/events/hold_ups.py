@@ -7,7 +7,7 @@ from django.db.models import Count, Max
 
 from aloka_tournaments.events import starting
 from aloka_tournaments.events.entrants import awaited_builds
-from aloka_tournaments.events.revisions import raise_revision
+from aloka_tournaments.events.revisions import raise_play_revision, raise_revision
 from aloka_tournaments.jobs import faults, offers, workers
 from aloka_tournaments.jobs.registry import needs_of
 from aloka_tournaments.jobs.workers import Capacity
@@ -36,6 +36,8 @@ _announced: dict[int, HoldUps] = {}
 
 
 def find(tournament: Tournament, capacity: Capacity | None = None) -> HoldUps:
+    if tournament.keeps_secrets and not tournament.shows_hidden:
+        return HoldUps()
     if tournament.status == Tournament.Status.RUNNING:
         return _of_matches(tournament, capacity or workers.capacity())
     awaited = awaited_builds.awaited(tournament)
@@ -63,8 +65,9 @@ def announce_changes(capacity: Capacity) -> None:
         del _announced[pk]
     for pk, tournament in watched.items():
         with faults.contained(f"hold-ups of tournament {pk}", pk):
+            tournament.shows_hidden = tournament.keeps_secrets
             if (found := find(tournament, capacity)) != _announced.get(pk):
-                raise_revision(pk)
+                (raise_play_revision if tournament.started_at else raise_revision)(pk)
                 _announced[pk] = found
 
 

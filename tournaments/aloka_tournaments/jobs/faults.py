@@ -11,7 +11,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 
 from aloka_sandbox.errors import SandboxFaultError
-from aloka_tournaments.events.revisions import raise_revision
+from aloka_tournaments.events.revisions import raise_play_revision
 from aloka_tournaments.jobs.queues import after
 from aloka_tournaments.models import Fault
 from aloka_tournaments.stored_text import storable
@@ -63,7 +63,7 @@ def log_fault(work: str, error: Exception) -> str:
 def record_fault(work: str, message: str, tournament_id: int | None, worker: str) -> None:
     try:
         with transaction.atomic():
-            raise_revision(tournament_id)
+            raise_play_revision(tournament_id)
             Fault.objects.create(
                 worker=worker, work=work, tournament_id=tournament_id, message=storable(message)
             )

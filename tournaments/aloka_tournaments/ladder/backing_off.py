@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from aloka_tournaments.models import Game
@@ -14,8 +15,8 @@ def cores_given_up() -> int:
 
     So one busy machine stops a small site's ladder, and only slows that of a large one.
     """
-    return starved_games_in(_REST)
+    return starved_games_in(_REST).count()
 
 
-def starved_games_in(last: timedelta) -> int:
-    return Game.objects.filter(starved=True, played_at__gt=timezone.now() - last).count()
+def starved_games_in(last: timedelta) -> QuerySet[Game]:
+    return Game.objects.filter(starved=True, played_at__gt=timezone.now() - last)

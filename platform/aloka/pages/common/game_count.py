@@ -21,4 +21,9 @@ def count_games(user: Visitor, ruleset: str = "") -> int:
         checks = access.matches(user).filter(first__in=versions, graded_bot__isnull=False)
         played = checks.filter(ruleset__in=rulesets).aggregate(pairs=Sum("pairs_played", default=0))
         count += 2 * played["pairs"]
+    if managed := access.managed_secrets(user):
+        # Nor does any include hidden games. Those of private clubs are counted above.
+        hidden = access.matches(user).filter(tournament__in=managed, is_hidden=True)
+        hidden = hidden.filter(private_club=None, ruleset__in=rulesets)
+        count += 2 * hidden.aggregate(pairs=Sum("pairs_played", default=0))["pairs"]
     return count

@@ -23,7 +23,7 @@ _RESULT_AS_NORTH = {"win": "N", "draw": "draw", "loss": "S"}
 _SHOWN = (
     *("ruleset", "result", "reason", "south_score", "north_score", "played_at"),
     *("south__number", "north__number", "south_bot__name", "north_bot__name", "tournament__name"),
-    *("match__kind", "tournament__rated"),
+    *("match__kind", "tournament__rated", "is_hidden"),
 )
 
 

@@ -18,6 +18,11 @@ def find_tournament(request: HttpRequest, pk: int) -> Tournament:
     return get_object_or_404(access.tournaments(request.user).select_related("club"), pk=pk)
 
 
+def find_as_seen(request: HttpRequest, pk: int) -> Tournament:
+    """For its managers, with its hidden results."""
+    return access.as_seen_by(request.user, find_tournament(request, pk))
+
+
 def for_managers(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Gives the view the tournament in place of its id."""
 

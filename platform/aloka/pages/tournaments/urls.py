@@ -4,7 +4,7 @@ from django.urls import include, path, re_path
 
 from aloka.pages.tournaments import entering, listing
 from aloka.pages.tournaments.exports import views as exports
-from aloka.pages.tournaments.organising import controls, faults, setting_up
+from aloka.pages.tournaments.organising import controls, faults, revealing, setting_up
 from aloka.pages.tournaments.watching import (
     entrant_pages,
     featured_game,
@@ -48,6 +48,9 @@ _of_tournament = [
     path("cancel/", controls.control, {"service": life_cycle.cancel}, name="tournament-cancel"),
     path("rate/", controls.set_rated, {"rated": True}, name="tournament-rate"),
     path("unrate/", controls.set_rated, {"rated": False}, name="tournament-unrate"),
+    path("reveal/", revealing.reveal, name="tournament-reveal"),
+    path("hidden/updates/", revealing.updates, name="tournament-hidden-updates"),
+    path("hidden/controls/", revealing.controls, name="tournament-reveal-controls"),
     path("faults/", faults.faults, name="tournament-faults"),
     path("retry/", faults.retry, name="tournament-retry"),
     path("again/", setting_up.run_again, name="tournament-again"),

@@ -16,14 +16,16 @@ from aloka.pages.common.attachments import attachment, file_attachment
 from aloka.pages.common.numbers import small_number
 from aloka.pages.tournaments.entrants import Entrant, by_seed, load_entrants
 from aloka.pages.tournaments.exports.file_streams import csv_stream, json_stream, zip_stream
-from aloka.pages.tournaments.finding import find_tournament
+from aloka.pages.tournaments.finding import find_as_seen
 from aloka.pages.tournaments.results.standings import ranked
 from aloka_engines import get_ruleset
 from aloka_engines.records.json_lines import write_json_line
 from aloka_engines.records.ogn import write_ogn
 from aloka_tournaments.clubs import sharing
 from aloka_tournaments.events.entrants import kept_names
+from aloka_tournaments.events.hiding import with_hidden
 from aloka_tournaments.formats import FORMATS
+from aloka_tournaments.formats.groups import group_name
 from aloka_tournaments.models import Game, Tournament
 
 GAMES_PATH = re.compile(r"/tournaments/[0-9]+/games\.")
@@ -49,10 +51,12 @@ _TYPES = {
 
 @require_safe
 def standings(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
-    tournament = find_tournament(request, pk)
+    tournament = find_as_seen(request, pk)
     tiebreaks = [name.replace("-", "_") for name in FORMATS[tournament.format].tiebreaks]
     results = ["points", "played", "won", "drawn", "lost", *tiebreaks]
     columns = ["rank", "bot", "owner", "version", "version_number", "seed", "status", *results]
+    if tournament.groups:
+        columns[columns.index("status") : columns.index("status")] = ["group", "place_in_group"]
     teams = None
     if access.sees_teams(request.user, tournament.club_id):
         columns.insert(columns.index("owner") + 1, "team")
@@ -73,12 +77,12 @@ def games(request: HttpRequest, pk: int, suffix: str) -> FileResponse:
             return json_stream(map(Game.published, _games(tournament)))
         return (write_json_line(game.published()).encode() for game in _games(tournament))
 
-    return _written_once(request, find_tournament(request, pk), "games", suffix, content)
+    return _written_once(request, find_as_seen(request, pk), "games", suffix, content)
 
 
 @require_safe
 def ogn(request: HttpRequest, pk: int) -> FileResponse:
-    tournament = find_tournament(request, pk)
+    tournament = find_as_seen(request, pk)
     part = small_number(request.GET.get("part")) or 1
     if part not in ogn_parts(tournament):
         raise Http404
@@ -94,7 +98,7 @@ def ogn_parts(tournament: Tournament) -> range:
 
 
 def _ogn_zip(tournament: Tournament, part: int, site: str) -> Iterator[bytes]:
-    ids = tournament.games.order_by("pk").values_list("pk", flat=True)
+    ids = tournament.shown_games.order_by("pk").values_list("pk", flat=True)
     after = ids[(part - 1) * GAMES_IN_A_ZIP - 1] if part > 1 else 0
     return zip_stream(
         (
@@ -129,8 +133,10 @@ def _standings(
     entrants = load_entrants(tournament)
     rows = ranked(tournament, by_seed(entrants)) if tournament.started_at else []
     for entrant, standing in rows:
+        in_group = {"group": group_name(standing.group), "place_in_group": standing.place}
         yield {
             **who(entrant),
+            **(in_group if tournament.groups else {}),
             "rank": standing.rank,
             "seed": standing.entrant + 1,
             "points": standing.points,
@@ -145,7 +151,9 @@ def _standings(
 
 def _games(tournament: Tournament, after: int = 0) -> Iterator[Game]:
     """In batches, so that a large export takes little memory."""
-    everything = tournament.games.select_related("south_bot", "north_bot", "match").order_by("pk")
+    everything = tournament.shown_games.select_related("south_bot", "north_bot", "match").order_by(
+        "pk"
+    )
     while batch := list(everything.filter(pk__gt=after)[:GAMES_IN_A_BATCH]):
         kept_names.name_games(batch)
         yield from batch
@@ -174,11 +182,13 @@ def _written_once(
     site = request.get_host() if suffix == "zip" else ""  # Only OGN names it.
     # Ids start again with a new database, which may use the same data folder.
     subject = f"{tournament.pk} {tournament.created_at} {what}.{suffix} {site}"
+    subject += " for managers" * tournament.shows_hidden
     find = partial(kept_files.find, subject, asked_at=request.META.get(ARRIVED_AT))
     if (file := find(tournament.revision)) is None:
         with kept_files.one_at_a_time():
             begun_at = time.time()
-            tournament.refresh_from_db()
+            latest = Tournament.objects.get(pk=tournament.pk)
+            tournament = with_hidden(latest) if tournament.shows_hidden else latest
             file = find(tournament.revision) or kept_files.keep(
                 subject, content(tournament), tournament.revision, begun_at=begun_at
             )
@@ -186,4 +196,5 @@ def _written_once(
 
 
 def _file_name(tournament: Tournament, what: str, suffix: str) -> str:
+    what += "-hidden" * tournament.shows_hidden
     return f"{slugify(tournament.name) or f'tournament-{tournament.pk}'}-{what}.{suffix}"

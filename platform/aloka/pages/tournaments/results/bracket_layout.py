@@ -70,7 +70,7 @@ def lay_out_bracket(
     for slot in format_values.bracket_slots(tournament):
         rounds[slot.section, slot.round].append(slot)
     rounds, parts = (_for_one_screen(rounds), []) if one_screen else _chosen_part(rounds, selection)
-    matches = {match.place: match for match in match_rows(tournament.matches.all())}
+    matches = {match.place: match for match in match_rows(tournament.shown_matches)}
 
     def tree(title: str, *sections: str) -> Tree:
         shown = [slots for (section, _), slots in rounds.items() if section in sections]

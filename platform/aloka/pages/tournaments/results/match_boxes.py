@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 
 from aloka.pages.tournaments.entrants import Entrant
 from aloka.templatetags.game_terms import points as points_text
@@ -30,6 +30,7 @@ class MatchRow(NamedTuple):
     pairs_played: int
     winner_id: int | None
     is_walkover: bool
+    is_hidden: bool
 
     @property
     def place(self) -> Place:
@@ -119,6 +120,8 @@ def _note(match: MatchRow, stage: str) -> str:
         return gettext("playing")
     if stage == "stalled":
         return gettext("held up")
+    if match.is_hidden and match.state == Match.State.DONE:
+        return pgettext("a result that is not revealed", "hidden")
     # A winner's own line says so.
     return gettext("walkover") if stage == "walkover" and not match.winner_id else ""
 

@@ -41,22 +41,30 @@ def overview_snapshot(
 
     def make() -> bytes:
         tournament = Tournament.objects.get(pk=pk)
-        context = _context(tournament, selection, projector) | {"revision": revision}
-        html = render_to_string("tournaments/results/overview.html", context)
+        html = overview_html(tournament, revision, selection, projector=projector)
         return gzip.compress(html.encode(), compresslevel=5)
 
     key = f"overview:{pk}:{get_language()}:{projector}:{selection.query()}"
     return snapshot(key, revision, make, lag=lag)
 
 
-def _context(tournament: Tournament, selection: Selection, projector: bool) -> dict[str, Any]:
+def overview_html(
+    tournament: Tournament, revision: int, selection: Selection, *, projector: bool
+) -> str:
+    context = overview_context(tournament, selection, projector) | {"revision": revision}
+    return render_to_string("tournaments/results/overview.html", context)
+
+
+def overview_context(
+    tournament: Tournament, selection: Selection, projector: bool
+) -> dict[str, Any]:
     entrants = load_entrants(tournament)
     context = {
         "tournament": tournament,
         "format": format_names.format_text(tournament.format),
         "projector": projector,
         "every": 0
-        if tournament.is_over and not tournament.recounting
+        if tournament.is_over and not (tournament.recounting or tournament.shows_hidden)
         else round(1000 * POLL_SECONDS),
     }
     if not tournament.is_over:
@@ -78,7 +86,7 @@ def _results(
     kind = FORMATS[tournament.format]
     everyone = standings.ranked(tournament, entrants)
     rows, pages = standings.standings_page(tournament, everyone, selection)
-    in_flight = sorted(match_rows(tournament.matches.filter(state__in=Match.IN_FLIGHT)))
+    in_flight = sorted(match_rows(tournament.shown_matches.filter(state__in=Match.IN_FLIGHT)))
     playing = [match for match in in_flight if stage_of(match) == "playing"]
     context: dict[str, Any] = {
         "view": kind.view,

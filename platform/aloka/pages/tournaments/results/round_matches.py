@@ -24,7 +24,7 @@ def lay_out_round(
     tournament: Tournament, entrants: Mapping[int, Entrant], selection: Selection, size: int
 ) -> Round:
     """`size` matches of the chosen round. What the reader has not chosen follows the play."""
-    main = tournament.matches.filter(section="main")
+    main = tournament.shown_matches.filter(section="main")
     last = main.aggregate(last=Max("round"))["last"] or 1
     number = min(selection.round, last) or _round_under_way(tournament) or last
     matches = match_rows(main.filter(round=number).order_by("slot"))
@@ -39,5 +39,5 @@ def lay_out_round(
 
 
 def _round_under_way(tournament: Tournament) -> int:
-    unfinished = tournament.matches.filter(state__in=Match.UNFINISHED)
+    unfinished = tournament.shown_matches.filter(state__in=Match.UNFINISHED)
     return min(unfinished.values_list("round", flat=True), default=0)

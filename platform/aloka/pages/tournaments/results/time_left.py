@@ -34,7 +34,7 @@ def _seconds_left(tournament: Tournament) -> float | None:
     # But the first games change it most, and a page keeps it until the next revision.
     is_settled = tournament.games_played >= estimates.SAMPLE_GAMES
     return snapshot(
-        f"estimate:{tournament.pk}:{tournament.status}:{is_settled}",
+        f"estimate:{tournament.pk}:{tournament.status}:{is_settled}:{tournament.shows_hidden}",
         tournament.revision,
         lambda: estimates.seconds_left(tournament),
         lag=ESTIMATE_LAG_SECONDS if is_settled else 0,

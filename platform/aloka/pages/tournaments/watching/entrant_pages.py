@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from aloka import access
 from aloka.pages.tournaments.entrants import by_seed, load_entrants
-from aloka.pages.tournaments.finding import find_tournament
+from aloka.pages.tournaments.finding import find_as_seen, find_tournament
 from aloka.pages.tournaments.format_names import round_title
 from aloka.pages.tournaments.results import standings
 from aloka.pages.tournaments.results.match_boxes import box_of, match_rows
@@ -18,7 +18,7 @@ MATCHES_ON_A_PAGE = 96
 
 @require_safe
 def entrant(request: HttpRequest, pk: int, entry_pk: int) -> HttpResponse:
-    found = find_tournament(request, pk)
+    found = find_as_seen(request, pk)
     entrants = load_entrants(found)
     shown = next((each for each in entrants if each.entry_id == entry_pk), None)
     if shown is None:
@@ -30,8 +30,8 @@ def entrant(request: HttpRequest, pk: int, entry_pk: int) -> HttpResponse:
     }
     if shown.seed is not None:
         seeded = by_seed(entrants)
-        own = found.matches.filter(first_seed=shown.seed).union(
-            found.matches.filter(second_seed=shown.seed)
+        own = found.shown_matches.filter(first_seed=shown.seed).union(
+            found.shown_matches.filter(second_seed=shown.seed)
         )
         paginator = Paginator(sorted(match_rows(own)), MATCHES_ON_A_PAGE)
         page = paginator.get_page(request.GET.get("page"))

@@ -26,7 +26,7 @@ _UNSHARED_SECONDS = 10
 _MOST_KEPT = 200
 _CHOSEN = "aloka.shared_answer"
 
-POLL_PATH = re.compile(r"/tournaments/[0-9]+/(updates|game)/")
+POLL_PATH = re.compile(r"(/embed)?/tournaments/[0-9]+/((projector/)?updates|game)/")
 _QUERY = re.compile(r"(?P<selection>[a-z0-9=&]*?)&?seen=(?P<seen>[0-9]{1,18})")
 _VARYING = ("PATH_INFO", "HTTP_HOST", "HTTP_ACCEPT_LANGUAGE", "HTTP_ACCEPT_ENCODING")
 
