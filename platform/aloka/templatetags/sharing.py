@@ -24,7 +24,7 @@ register = template.Library()
 _DESCRIPTION_LENGTH = 200
 _TOURNAMENT_HEIGHT = 600
 _GAME_HEIGHTS = {"oware": 500, "mweso": 680}
-_FRAME = '<iframe src="{}" title="{}" width="100%" height="{}" style="border: 0" loading="lazy"></iframe>'
+_FRAME = '<iframe src="{}" title="{}" width="100%" height="{}" style="border: 0"></iframe>'
 
 
 @register.simple_tag(takes_context=True)

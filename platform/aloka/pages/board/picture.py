@@ -109,8 +109,9 @@ def _empty_board(board: str) -> Image.Image:
     hollow = canvas.hollow((83, 83))
     for x, y in layout.pits:
         canvas.put(hollow, x, y)
-    for side in (1, -1) if layout.south_store else ():
-        canvas.put(canvas.hollow((81, 209)), side * (layout.south_store or (0,))[0], 0)
+    if layout.south_store:
+        for side in (1, -1):
+            canvas.put(canvas.hollow((81, 209)), side * layout.south_store[0], 0)
     return canvas.image
 
 
