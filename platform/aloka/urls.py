@@ -7,6 +7,8 @@ handler500 = "aloka.operations.outages.server_error"
 
 urlpatterns = [
     path("", include("aloka.pages.tournaments.urls")),
+    path("", include("aloka.pages.contests.urls")),
+    path("", include("aloka.pages.notifications.urls")),
     path("", include("aloka.pages.matches.urls")),
     path("", include("aloka.pages.challenges.urls")),
     path("account/", include("aloka.accounts.urls")),

@@ -1,0 +1,1 @@
+"""A contest's front page. A contest is a first tournament with the stages that follow it."""

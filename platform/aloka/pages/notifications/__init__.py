@@ -1,0 +1,1 @@
+"""A person's notifications, and the choice of those that come by e-mail."""
