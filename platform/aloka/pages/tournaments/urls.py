@@ -3,6 +3,7 @@ from functools import partial
 from django.urls import include, path, re_path
 
 from aloka.pages.tournaments import entering, listing
+from aloka.pages.tournaments.ceremony import presenter
 from aloka.pages.tournaments.exports import views as exports
 from aloka.pages.tournaments.organising import controls, faults, revealing, setting_up
 from aloka.pages.tournaments.watching import (
@@ -26,6 +27,7 @@ _of_tournament = [
         {"projector": True},
         name="tournament-projector-updates",
     ),
+    path("ceremony/", presenter.press, name="tournament-ceremony"),
     path("find/", entrant_pages.find, name="tournament-find"),
     re_path(r"^standings\.(?P<suffix>csv|json)\Z", exports.standings, name="tournament-standings"),
     re_path(r"^games\.(?P<suffix>csv|json|jsonl)\Z", exports.games, name="tournament-games"),

@@ -8,15 +8,18 @@ from django.utils.translation import get_language
 
 from aloka.pages.common.snapshot_cache import Snapshot, snapshot
 from aloka.pages.tournaments import format_names
+from aloka.pages.tournaments.ceremony.scenes import scene_of
 from aloka.pages.tournaments.entrants import Entrant, by_seed, load_entrants
 from aloka.pages.tournaments.paging import Selection
 from aloka.pages.tournaments.results import leaders, standings
 from aloka.pages.tournaments.results.bracket_layout import lay_out_bracket
 from aloka.pages.tournaments.results.cross_table import lay_out_cross_table
+from aloka.pages.tournaments.results.featured import featured
 from aloka.pages.tournaments.results.match_boxes import box_of, match_rows, stage_of
 from aloka.pages.tournaments.results.round_matches import lay_out_round
 from aloka.pages.tournaments.results.time_left import time_left
 from aloka_tournaments.events import hold_ups
+from aloka_tournaments.events.entrants.entries import takes_entries
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.models import Match, Tournament
 
@@ -24,6 +27,7 @@ from aloka_tournaments.models import Match, Tournament
 # the time of one request.
 POLL_SECONDS = 1.2
 LAG_SECONDS = 0.6
+_POLL_MS = round(1000 * POLL_SECONDS)
 
 MOST_PLAYING = 8
 ROUND_MATCHES = 64
@@ -63,9 +67,10 @@ def overview_context(
         "tournament": tournament,
         "format": format_names.format_text(tournament.format),
         "projector": projector,
+        "takes_entries": takes_entries(tournament),
         "every": 0
         if tournament.is_over and not (tournament.recounting or tournament.shows_hidden)
-        else round(1000 * POLL_SECONDS),
+        else _POLL_MS,
     }
     if not tournament.is_over:
         context["duration"] = time_left(tournament)
@@ -94,9 +99,13 @@ def _results(
         "pages": [] if projector else pages,
         "tiebreaks": [format_names.TIEBREAKS[name] for name in kind.tiebreaks],
         "leaders": leaders.leaders(tournament, everyone),
-        "featured": None if projector else leaders.featured(tournament, everyone, in_flight),
         "playing": [box_of(match, entrants) for match in playing[:MOST_PLAYING]],
     }
+    if scene := scene_of(tournament, entrants, everyone):
+        # A ceremony goes on after its last result has ended the tournament.
+        context |= {"scene": scene, "every": _POLL_MS}
+    else:
+        context["featured"] = featured(tournament, everyone, in_flight)
     if kind.view == "bracket":
         return context | {
             "bracket": lay_out_bracket(tournament, entrants, selection, one_screen=projector),

@@ -21,6 +21,7 @@ from aloka.pages.common.numbers import small_number
 from aloka.pages.common.snapshot_cache import Snapshot, snapshot
 from aloka.pages.replay.live import being_played
 from aloka.pages.replay.views import find_game
+from aloka.pages.tournaments.results.featured import is_dull
 from aloka.pages.tournaments.watching import polls
 from aloka_engines.records import GameRecord
 from aloka_tournaments.models import Match
@@ -61,7 +62,10 @@ def _drawing(user: Visitor, pk: int, match_id: int, number: int) -> Snapshot[_Dr
 
 def _stored(user: Visitor, game_id: int) -> _Drawing:
     game = find_game(user, game_id)
-    context = showcase_context(game) | {"phase": "over"}
+    context = showcase_context(game) | {
+        "phase": "over",
+        "is_dull": is_dull(game.reason, len(game.moves)),
+    }
     return _Drawing(_draw(game.match, game.number, context), _PAST_THAT_GAME)
 
 

@@ -15,6 +15,8 @@ from aloka.pages.tournaments.paging import Selection
 from aloka.pages.tournaments.results.overview import LAG_SECONDS, overview_snapshot
 from aloka.pages.tournaments.watching import shared_page
 from aloka.pages.tournaments.watching.personal_panel import panel_context
+from aloka.pages.tournaments.watching.qr_codes import qr_code
+from aloka_tournaments.events.ceremony import presenting
 from aloka_tournaments.events.entrants import entries
 from aloka_tournaments.models import Tournament
 
@@ -38,10 +40,16 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def projector(request: HttpRequest, pk: int) -> HttpResponse:
     found = find_tournament(request, pk)
+    manages = access.manages_tournament(request.user, found)
+    join_code = found.join_code if manages and found.admission == Tournament.Admission.CODE else ""
+    is_open = found.status == Tournament.Status.OPEN
     context = {
         "tournament": found,
         "overview": _overview(request, found, projector=True),
-        "manages": access.manages_tournament(request.user, found),
+        "presents": manages and presenting.can_present(found),
+        "join_code": join_code if is_open else "",
+        "qr_to_join": qr_code(request, found, join_code) if is_open else "",
+        "qr_to_watch": qr_code(request, found),
     }
     return render(request, "tournaments/watching/projector.html", context)
 

@@ -1,4 +1,4 @@
-// Plays the game that a tournament's overview names, to its end, and then the one that it names next.
+// Plays the games that a tournament's overview names, each to its end, and those not yet seen first.
 //
 // The site is asked only when the board has no move left to play.
 
@@ -16,7 +16,22 @@ const movesOf = (frames) => frames.map((frame) => `${frame.move} `).join("");
 
 let showcase;
 let replay;
-let isPaused = prefersStillness();
+// Nobody stands at a projector to start it. Its moves are then shown as still boards.
+let isPaused = prefersStillness() && !document.body.matches(".projector");
+/** For each stored game that has had its turn, when that was. */
+const turns = new Map();
+
+function choose(slot) {
+  const games = slot.dataset.games.split(" ");
+  for (const game of turns.keys()) if (!games.includes(game)) turns.delete(game);
+  return games.toSorted((one, other) => (turns.get(one) ?? 0) - (turns.get(other) ?? 0))[0];
+}
+
+/** A game that was chosen while in play may turn out to be a forfeit. */
+function isSkipped(slot, arrived) {
+  const { game, dull } = arrived.dataset;
+  return dull !== undefined && slot.dataset.games.split(" ").some((other) => other !== game);
+}
 
 /** Nothing if there is no news, or no answer: the overview's own polls report a lost connection. */
 async function fetchShowcase(slot, game, seen) {
@@ -61,8 +76,8 @@ function open(slot, arrived) {
 async function playToTheEnd(slot) {
   do {
     if (isPaused) await next(slot, "resume");
-    await replay.play();
-  } while (isPaused || !replay.isAtRest);
+    if (slot.isConnected) await replay.play();
+  } while (slot.isConnected && (isPaused || !replay.isAtRest));
 }
 
 async function follow() {
@@ -72,16 +87,32 @@ async function follow() {
     if (document.hidden && showcase) await next(document, "visibilitychange");
     const slot = document.getElementById("featured");
     if (!slot) continue;
-    const { game, seen } = isFollowing ? showcase.dataset : { game: slot.dataset.game, seen: 0 };
+    const { game, seen } = isFollowing ? showcase.dataset : { game: choose(slot), seen: 0 };
     const arrived = await fetchShowcase(slot, game, seen);
-    if (arrived && !extend(arrived)) open(slot, arrived);
+    if (!slot.isConnected) continue;
+    if (arrived?.dataset.phase === "over") turns.set(arrived.dataset.game, performance.now());
+    if (arrived && !extend(arrived)) {
+      if (isSkipped(slot, arrived)) {
+        isFollowing = false;
+        if (choose(slot) === game) await wait(POLL_MS);
+        continue;
+      }
+      open(slot, arrived);
+    }
     if (arrived) await playToTheEnd(slot);
     const phase = showcase?.isConnected && showcase.dataset.phase;
     // A game that does not begin gives way to the overview's next choice.
-    isFollowing = phase === "live" || (phase === "waiting" && (arrived || game === slot.dataset.game));
+    isFollowing = phase === "live" || (phase === "waiting" && (arrived || game === choose(slot)));
     await wait(phase === "over" ? LINGER_MS : POLL_MS);
     if (isPaused && showcase?.isConnected) await next(slot, "resume");
   }
 }
+
+// A ceremony takes the board away.
+document.addEventListener("updates:shown", () => {
+  if (!showcase || showcase.isConnected) return;
+  replay.abandon();
+  showcase.parentElement.dispatchEvent(new Event("resume"));
+});
 
 follow();

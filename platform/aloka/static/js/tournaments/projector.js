@@ -1,16 +1,17 @@
-// Scales the board to fill the screen, since nobody scrolls a projector.
+// Scales the results to fill their part of the screen, since nobody scrolls a projector.
 
 const stage = document.getElementById("stage");
-const SMALLEST = 0.5;
+const SMALLEST = 0.4;
 const LARGEST = 2.5;
 
 function fits(scale) {
-  stage.style.zoom = scale;
-  const page = document.documentElement;
-  return page.scrollHeight <= page.clientHeight && page.scrollWidth <= page.clientWidth;
+  stage.style.setProperty("--fit", scale);
+  const pane = document.getElementById("pane");
+  return pane.scrollHeight <= pane.clientHeight && pane.scrollWidth <= pane.clientWidth;
 }
 
 function fit() {
+  if (!document.getElementById("pane")) return;
   let [low, high] = [SMALLEST, LARGEST];
   while (high - low > 0.03) {
     const middle = (low + high) / 2;

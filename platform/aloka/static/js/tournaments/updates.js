@@ -3,6 +3,7 @@
 // The region's one child says what it shows (data-revision) and when to ask again (data-every, in
 // milliseconds; absent once nothing more can change). The server answers 204 until it has news.
 // Listeners of "updates:arriving" may dress the new content before it takes the old one's place.
+// Whoever has newer content at hand gives it to the region in an "updates:given" event.
 
 import { morph } from "./morph.js";
 
@@ -63,6 +64,15 @@ export function follow(region) {
 
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden && shown().dataset.every) poll();
+  });
+
+  region.addEventListener("updates:given", ({ detail }) => {
+    // The answer to a poll on its way may be older.
+    request?.abort();
+    request = null;
+    clearTimeout(timer);
+    show(detail);
+    schedule();
   });
 
   region.addEventListener("click", (event) => {

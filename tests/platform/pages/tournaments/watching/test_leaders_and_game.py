@@ -1,14 +1,17 @@
 import json
+import re
 
 import pytest
+import segno
 from django.core.cache import cache
 
-from aloka_tournaments.events import life_cycle
+from aloka_tournaments.events import life_cycle, revealing
 from aloka_tournaments.events.standings import ranked_entries
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.matches import results
 from aloka_tournaments.models import Game
 from tests.support.event_pages import read, url
+from tests.support.people import client_of
 from tests.support.replays import publish
 
 
@@ -20,7 +23,16 @@ def no_live_games():
 
 def board_of(client, tournament):
     slot = read(client, tournament).one("#featured").attributes
-    return read(client, f"{slot['data-address']}?{slot['data-game']}&seen=0").one(".showcase")
+    first = slot["data-games"].split()[0]
+    return read(client, f"{slot['data-address']}?{first}&seen=0").one(".showcase")
+
+
+def playlist(client, tournament, path=""):
+    return read(client, tournament, path).one("#featured").attributes["data-games"].split()
+
+
+def named(game):
+    return f"match={game.match_id}&game={game.number}"
 
 
 def moves_on(board):
@@ -78,6 +90,49 @@ def test_the_board_follows_the_match_in_play_until_its_game_is_stored(cast, clie
 
     results.store_games(claim, cast.games(claim.job))
     assert moves_on(read(client, again)) == Game.objects.get(number=1).moves.split()
+
+
+def test_the_board_has_games_to_move_on_to_and_no_forfeit_among_them(cast, client):
+    forfeit = {"moves": ["A", "a"], "reason": "crash"}
+    tournament = cast.play(cast.tournament(4), matches=1, **forfeit)
+    forfeits = [named(game) for game in tournament.games.all()]
+    assert len(playlist(client, tournament)) == 1
+    assert "data-dull" in board_of(client, tournament).attributes
+
+    cast.play(tournament, matches=2)
+
+    good = {named(game) for game in tournament.games.all()} - set(forfeits)
+    assert set(playlist(client, tournament)) == good
+    assert playlist(client, tournament, "projector/") == playlist(client, tournament)
+    assert "data-dull" not in board_of(client, tournament).attributes
+
+
+def test_the_board_shows_nothing_of_a_hidden_match_even_to_a_manager(cast):
+    cup = cast.play(cast.tournament(4, format="single-elimination", hidden=True), matches=2)
+    manager = client_of(cast.organiser)
+    assert read(manager, cup).all("#featured") == []
+
+    shown = revealing.next_to_reveal(cup)
+    revealing.reveal_match(cup, shown)
+
+    assert set(playlist(manager, cup)) == {named(game) for game in shown.games.all()}
+
+
+def test_the_projectors_qr_code_holds_the_join_code_only_for_a_manager(cast, client):
+    tournament = cast.tournament(2, admission="code", start=False)
+
+    def qr_code(query):
+        code = segno.make_qr(f"http://testserver{url(tournament, query)}", error="m")
+        return re.search(r' d="([^"]+)"', code.svg_inline())[1]
+
+    secret = qr_code(f"?code={tournament.join_code}")
+    for_a_manager = client_of(cast.organiser).get(url(tournament, "projector/")).text
+    for_a_visitor = client.get(url(tournament, "projector/")).text
+
+    assert secret in for_a_manager
+    assert qr_code("") in for_a_visitor
+    assert secret not in for_a_visitor
+    assert tournament.join_code not in for_a_visitor
 
 
 def test_a_tournament_that_was_cancelled_before_any_game_has_no_board(cast, client):

@@ -1,0 +1,1 @@
+"""The screens of a ceremony, and the presenter's key."""

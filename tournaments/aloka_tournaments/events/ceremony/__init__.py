@@ -1,0 +1,1 @@
+"""A presenter reveals a hidden tournament step by step, and every screen follows."""
