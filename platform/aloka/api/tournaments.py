@@ -115,6 +115,7 @@ class TournamentSummary(Schema):
     finished_at: datetime | None
     matches_planned: int
     matches_played: int
+    matches_revealed: int | None = Field(description="If it is hidden. Others see only these.")
     games_played: int
 
 
@@ -171,6 +172,7 @@ class MatchOut(Schema):
     points: list[float]
     winner: int | None
     finished: bool
+    hidden: bool = Field(description="Not revealed yet. Only managers get such a match.")
 
 
 @router.post("tournaments", response={201: TournamentOut}, auth=ManagerAuth())
@@ -208,7 +210,7 @@ def list_tournaments(request: HttpRequest, paging: Query[Paging]) -> object:
     """The newest first."""
     visitor = caller(request)
     rows = access.tournaments(visitor).order_by("-pk")
-    return page_of(rows, paging, lambda row: _summarise(access.as_seen_by(visitor, row)))
+    return page_of(rows, paging, lambda row: _summarise(row, visitor))
 
 
 @router.get("tournaments/{int:id}", response=TournamentOut)
@@ -277,6 +279,7 @@ def get_match(request: HttpRequest, id: int) -> object:
 
 
 def describe_tournament(tournament: Tournament, visitor: Visitor) -> dict[str, object]:
+    summary = _summarise(tournament, visitor)
     tournament = access.as_seen_by(visitor, tournament)
     sees_teams = access.sees_teams(visitor, tournament.club_id)
     teams = sharing.team_names(tournament.club_id) if sees_teams else {}
@@ -303,7 +306,7 @@ def describe_tournament(tournament: Tournament, visitor: Visitor) -> dict[str, o
     shows_code = tournament.admission == Tournament.Admission.CODE and access.manages_tournament(
         visitor, tournament
     )
-    return _summarise(tournament) | {
+    return summary | {
         "standings": standings,
         "left_out": left_out,
         "waiting_for": sorted(awaited_builds.awaited(tournament).values_list("pk", flat=True)),
@@ -326,9 +329,16 @@ def find_managed(request: HttpRequest, pk: int) -> Tournament:
     raise HttpError(403, _("Only an organiser can do this."))
 
 
-def _summarise(tournament: Tournament) -> dict[str, object]:
-    columns = {name: tournament.serializable_value(name) for name in TournamentSummary.model_fields}
-    return columns | {"seeding": starting.seeding_of(tournament)}
+def _summarise(tournament: Tournament, visitor: Visitor) -> dict[str, object]:
+    seen = access.as_seen_by(visitor, tournament)
+    worked_out: dict[str, object] = {
+        "seeding": starting.seeding_of(tournament),
+        "matches_revealed": tournament.matches_played if tournament.hidden else None,
+    }
+    return {
+        name: worked_out[name] if name in worked_out else seen.serializable_value(name)
+        for name in TournamentSummary.model_fields
+    }
 
 
 def _describe_match(match: Match) -> dict[str, object]:
@@ -341,4 +351,5 @@ def _describe_match(match: Match) -> dict[str, object]:
         "points": [match.first_points, match.second_points],
         "winner": match.winner_id,
         "finished": match.state == Match.State.DONE,
+        "hidden": match.is_hidden,
     }

@@ -1,13 +1,21 @@
 """What every format can do, and the part that formats with a fixed schedule share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, Literal
 
 from aloka_engines.messages import N_
 from aloka_tournaments.formats.errors import FieldError
 from aloka_tournaments.formats.options import Option
-from aloka_tournaments.formats.values import Field, Meeting, Pairing, Points, Slot, Standing
+from aloka_tournaments.formats.values import (
+    Field,
+    Measures,
+    Meeting,
+    Pairing,
+    Points,
+    Slot,
+    Standing,
+)
 
 
 class Format(ABC):
@@ -42,6 +50,19 @@ class Format(ABC):
     @abstractmethod
     def standings(self, field: Field, meetings: Sequence[Meeting]) -> list[Standing]:
         """Every entrant, best first, each with a rank of its own, at any stage of the event."""
+
+    def measures(
+        self, field: Field, table: Sequence[Standing], meetings: Callable[[], Sequence[Meeting]]
+    ) -> Measures:
+        """To explain a tie. The meetings are fetched only if needed: there may be a great many."""
+        return {
+            each.entrant: {
+                "points": each.points,
+                **dict(zip(self.tiebreaks, each.tiebreaks, strict=False)),
+                "won": each.won,
+            }
+            for each in table
+        }
 
     def slots(self, field: Field, meetings: Sequence[Meeting]) -> list[Slot]:
         """Every box of the bracket, each after its sources. Only knockouts have any."""

@@ -1,10 +1,10 @@
 """The first entrant, the challenger, meets each of the others."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from aloka_tournaments.formats.format import FixedFormat
-from aloka_tournaments.formats.scores import add_up, rank
-from aloka_tournaments.formats.values import Field, Meeting, Pairing, Standing
+from aloka_tournaments.formats.scores import Score, add_up, rank
+from aloka_tournaments.formats.values import Field, Measures, Meeting, Pairing, Standing
 
 CHALLENGER = 0
 
@@ -30,14 +30,21 @@ class Gauntlet(FixedFormat):
         ]
 
     def standings(self, field: Field, meetings: Sequence[Meeting]) -> list[Standing]:
-        # The challenger plays many more games than anyone else, so totals cannot be compared.
-        # The common measure is the lead over the challenger, whose own is nil.
         scores = add_up(field.size, meetings)
-        conceded = scores[CHALLENGER].taken_from
+        return rank(field, scores, lambda entrant: (_lead(entrant, scores),))
 
-        def lead(entrant: int) -> tuple[float]:
-            if entrant == CHALLENGER:
-                return (0.0,)
-            return (scores[entrant].points - conceded.get(entrant, 0.0),)
+    def measures(
+        self, field: Field, table: Sequence[Standing], meetings: Callable[[], Sequence[Meeting]]
+    ) -> Measures:
+        scores = add_up(field.size, meetings())
+        return {each.entrant: {"lead": _lead(each.entrant, scores)} for each in table}
 
-        return rank(field, scores, lead)
+
+def _lead(entrant: int, scores: Sequence[Score]) -> float:
+    """The challenger plays many more games than anyone else, so totals cannot be compared.
+
+    The common measure is the lead over the challenger, whose own is nil.
+    """
+    if entrant == CHALLENGER:
+        return 0.0
+    return scores[entrant].points - scores[CHALLENGER].taken_from.get(entrant, 0.0)

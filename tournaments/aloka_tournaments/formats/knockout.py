@@ -1,13 +1,14 @@
 """What the elimination formats share: a bracket of boxes, filled in from the results."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from aloka_tournaments.formats.format import Format
-from aloka_tournaments.formats.scores import add_up, rank
+from aloka_tournaments.formats.scores import Score, add_up, rank
 from aloka_tournaments.formats.values import (
     Field,
+    Measures,
     Meeting,
     Pairing,
     Place,
@@ -121,6 +122,21 @@ class Knockout(Format):
 
     def standings(self, field: Field, meetings: Sequence[Meeting]) -> list[Standing]:
         scores = add_up(field.size, meetings)
+        merits = self._merits(field, meetings, scores)
+        eliminated = {entrant for entrant, merit in merits.items() if not merit[0]}
+        return rank(field, scores, merits.__getitem__, eliminated=eliminated)
+
+    def measures(
+        self, field: Field, table: Sequence[Standing], meetings: Callable[[], Sequence[Meeting]]
+    ) -> Measures:
+        played = meetings()
+        merits = self._merits(field, played, add_up(field.size, played))
+        return {each: {"round": merit[:-1], "margin": merit[-1]} for each, merit in merits.items()}
+
+    def _merits(
+        self, field: Field, meetings: Sequence[Meeting], scores: Sequence[Score]
+    ) -> dict[int, tuple[float, ...]]:
+        """Each begins with whether the entrant is still in, and ends with its narrow defeat."""
         furthest = {
             side.entrant: slot
             for slot in self.slots(field, meetings)
@@ -142,7 +158,7 @@ class Knockout(Format):
             margin = beaten_by.get(entrant)
             return (False, reached, entrant not in for_third, margin is None, -(margin or 0))
 
-        return rank(field, scores, merit, eliminated=eliminated)
+        return {entrant: merit(entrant) for entrant in furthest}
 
 
 def _higher_seed(pairing: Pairing) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from aloka_tournaments.formats.format import FixedFormat
-from aloka_tournaments.formats.scores import add_up, rank
+from aloka_tournaments.formats.scores import Score, add_up, rank
 from aloka_tournaments.formats.values import Field, Meeting, Pairing, Standing
 
 
@@ -55,9 +55,15 @@ class RoundRobin(FixedFormat):
             )
             for score in scores
         ]
-        return rank(
-            field,
-            scores,
-            lambda entrant: (scores[entrant].points, *tiebreaks[entrant], scores[entrant].won),
-            tiebreaks,
-        )
+        return rank_round_robin(field, scores, tiebreaks)
+
+
+def rank_round_robin(
+    field: Field, scores: Sequence[Score], tiebreaks: Sequence[tuple[float, float]]
+) -> list[Standing]:
+    return rank(
+        field,
+        scores,
+        lambda entrant: (scores[entrant].points, *tiebreaks[entrant], scores[entrant].won),
+        tiebreaks,
+    )

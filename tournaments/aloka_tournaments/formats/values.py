@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 Section = Literal["main", "lower", "final", "third"]
 Points = tuple[float, float]
+Measures = dict[int, dict[str, object]]
+"""For each entrant, what ranks it before its seed does: by name, the most important first."""
 
 
 class Place(NamedTuple):

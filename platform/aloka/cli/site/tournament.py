@@ -68,6 +68,14 @@ def tournament(
     time: TimeOption = "100ms",
     openings: OpeningsOption = "random",
     opening_plies: OpeningPliesOption = None,
+    seeding: Annotated[
+        str,
+        typer.Option(
+            metavar="ORDER",
+            help="rating, or listed for the order of the bots. A gauntlet's default is listed.",
+            show_default=False,
+        ),
+    ] = "",
     name: Annotated[
         str, typer.Option(metavar="NAME", help="Its name on the site.")
     ] = "Batch tournament",
@@ -100,7 +108,7 @@ def tournament(
 
     terms = Terms(name, ruleset, format, time, games, opening_plies, fresh, options)
     with refusing(RefusedError, SandboxFaultError):
-        terms = clean_terms(replace(terms, rated=not unrated))
+        terms = clean_terms(replace(terms, rated=not unrated, seeding=seeding))
         source, lines = load_openings(openings, ruleset, opening_plies)
         finished = tournament_play.play_batch(replace(terms, openings=source), bots, dialect, lines)
     if as_json:

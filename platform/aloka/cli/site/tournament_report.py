@@ -6,6 +6,7 @@ from rich.table import Table
 
 from aloka.cli.terminal import plain_console, printable
 from aloka_tournaments.events.standings import ranked_entries
+from aloka_tournaments.formats.groups import group_name
 from aloka_tournaments.models import Rating, Tournament
 
 
@@ -15,10 +16,14 @@ def print_standings(tournament: Tournament) -> None:
     table = Table(box=None, pad_edge=False)
     for heading in ("Rank", "Bot", "Points", "Won", "Drawn", "Lost", "Elo"):
         table.add_column(heading, justify="left" if heading == "Bot" else "right", overflow="fold")
+    has_groups = any(standing.place for _entry, standing in lines)
+    if has_groups:
+        table.add_column("Group")
     for entry, standing in lines:
+        group = [f"{group_name(standing.group)}{standing.place}"] if has_groups else []
         figures = (f"{standing.points:g}", standing.won, standing.drawn, standing.lost)
         rating = ratings.get(entry.version_id, "")
-        table.add_row(*map(str, (standing.rank, printable(entry.name), *figures, rating)))
+        table.add_row(*map(str, (standing.rank, printable(entry.name), *figures, rating, *group)))
 
     console = plain_console()
     console.print(table)

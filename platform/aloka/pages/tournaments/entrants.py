@@ -56,7 +56,7 @@ def load_entrants(tournament: Tournament) -> list[Entrant]:
             return f"version__{column}"
         return Coalesce(f"version__{column}", f"bot__active_version__{column}")
 
-    rows = tournament.entries.order_by("pk").values_list(
+    rows = tournament.entries.order_by(*Entry.AS_LISTED).values_list(
         "pk",
         "bot_id",
         Coalesce(NullIf("bot_name", Value("")), "bot__name"),

@@ -38,8 +38,8 @@ def lay_out_cross_table(
     shown, column_pages = block(selection, "columns", len(everyone), CROSS_TABLE_SIDE)
     columns = everyone[shown]
     down, across = ([row.standing.entrant for row in side] for side in (rows, columns))
-    met = tournament.matches.filter(first_seed__in=down, second_seed__in=across).union(
-        tournament.matches.filter(first_seed__in=across, second_seed__in=down)
+    met = tournament.shown_matches.filter(first_seed__in=down, second_seed__in=across).union(
+        tournament.shown_matches.filter(first_seed__in=across, second_seed__in=down)
     )
     matches = {frozenset((each.first_seed, each.second_seed)): each for each in match_rows(met)}
 

@@ -22,7 +22,7 @@ class Row(NamedTuple):
 def ranked(tournament: Tournament, entrants: Mapping[int, Entrant]) -> list[Row]:
     # The largest round robin takes seconds to rank, and each page of its table needs the ranks.
     standings = snapshot(
-        f"standings:{tournament.pk}:{tournament.status}",
+        f"standings:{tournament.pk}:{tournament.status}:{tournament.shows_hidden}",
         tournament.revision,
         lambda: ranked_seeds(tournament),
     )
