@@ -12,7 +12,8 @@ import numpy as np
 from aloka_tournaments.formats import Field
 from aloka_tournaments.formats.round_robin import RoundRobin
 from aloka_tournaments.ratings.fit import Fit
-from aloka_tournaments.ratings.ladder import Rung, choose_pairings
+from aloka_tournaments.ratings.ladder import choose_pairings
+from aloka_tournaments.ratings.rungs import Rung
 from benchmarks.simulated_players import Players, add_player_options
 
 TARGET = 2 / 3

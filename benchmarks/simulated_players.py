@@ -6,6 +6,8 @@ from collections import defaultdict
 import numpy as np
 
 from aloka_tournaments.ratings.fit import Fit, fit_ratings
+from aloka_tournaments.ratings.ladder import choose_pairings
+from aloka_tournaments.ratings.rungs import Rung
 from aloka_tournaments.ratings.scale import expected_score
 
 FIRST_MOVE = 30.0
@@ -56,3 +58,28 @@ class Players:
         """Each rating less the truth, both taken from their field's mean."""
         errors = np.array([fit.estimates[each].elo for each in range(len(self.elos))]) - self.elos
         return errors - errors.mean()
+
+    def coverage(self, fit: Fit) -> float:
+        margins = [fit.estimates[each].margin for each in range(len(self.elos))]
+        return float(np.mean(np.abs(self.errors(fit)) <= margins))
+
+    def random_games(self, games: int) -> np.ndarray:
+        """A row for each game. Opponents are drawn afresh, which gives a fit the most rows."""
+        south = self.random.integers(len(self.elos), size=games)
+        north = (south + self.random.integers(1, len(self.elos), size=games)) % len(self.elos)
+        return self._rows(south, north)
+
+    def ladder_games(self, games: int, refits: int) -> np.ndarray:
+        """A row for each game of the pairs that the real ladder chooses."""
+        rungs = [Rung(version) for version in range(len(self.elos))]
+        rows = np.zeros((0, 5), dtype=np.int64)
+        for _ in range(refits):
+            for version, each in fit_ratings(rows).estimates.items():
+                rungs[version] = Rung(version, each.elo, each.margin, each.games)
+            pairs = np.array(choose_pairings(rungs, games // 2 // refits))
+            rows = np.vstack([rows, self._rows(*pairs.T), self._rows(*pairs.T[::-1])])
+        return rows
+
+    def _rows(self, south: np.ndarray, north: np.ndarray) -> np.ndarray:
+        odds = chances(self.elos[south] - self.elos[north] + FIRST_MOVE, self.draws)
+        return np.column_stack([south, north, self.random.multinomial(1, np.transpose(odds))])

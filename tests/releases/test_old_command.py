@@ -7,19 +7,15 @@ import pytest
 
 from tests.support.author import Author
 from tests.support.bots import python_bot
-from tests.support.parts import CHECKOUT, need, need_program
-
-COMMITS = {"1.0.0": "f7bc052"}
-FOLDERS = ("engines", "sandbox", "tournaments", "platform")
+from tests.support.releases import COMMITS, source_of_release
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("release", COMMITS)
 def test_login_and_submit_of_a_release_work_on_this_site(release, site, tmp_path):
     old = tmp_path / "release"
-    unpack(COMMITS[release], old)
     author = Author(tmp_path)
-    author.environment["PYTHONPATH"] = ":".join(str(old / folder) for folder in FOLDERS)
+    author.environment["PYTHONPATH"] = source_of_release(release, old)
     where = [sys.executable, "-c", "import aloka; print(aloka.__file__)"]
     assert subprocess.check_output(where, env=author.environment, text=True).startswith(str(old))
 
@@ -36,11 +32,3 @@ def test_login_and_submit_of_a_release_work_on_this_site(release, site, tmp_path
     errors = author.refusal("submit", broken, "--name", "Ancien", "--ruleset", "mweso")
     assert "oops" in errors and "Ancien version 2 failed" in errors
     assert "chess" in author.refusal("submit", broken, "--ruleset", "chess")
-
-
-def unpack(commit, target):
-    git = [need_program("git"), "-C", CHECKOUT, "archive", commit, *FOLDERS]
-    archive = subprocess.run(git, capture_output=True)
-    need(archive.returncode == 0, f"commit {commit} is not in this checkout's history")
-    target.mkdir()
-    subprocess.run([need_program("tar"), "-xC", target], input=archive.stdout, check=True)

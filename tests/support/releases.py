@@ -1,14 +1,17 @@
 """What each release has left in `tests/releases`, for all later ones to open."""
 
 import json
+import subprocess
 import zipfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tests.support.parts import CHECKOUT
+from tests.support.parts import CHECKOUT, need, need_program
 
 FOLDER = CHECKOUT / "tests" / "releases"
+COMMITS = {"1.0.0": "f7bc052"}
+_PACKAGES = ("engines", "sandbox", "tournaments", "platform")
 
 
 @dataclass(frozen=True)
@@ -38,3 +41,13 @@ def releases():
     folders = [path.parent for path in FOLDER.glob("*/facts.json")]
     folders.sort(key=lambda folder: [int(number) for number in folder.name.split(".")])
     return [Release(folder) for folder in folders]
+
+
+def source_of_release(release, target):
+    """Unpacks it from the history, and gives the `PYTHONPATH` that imports it."""
+    git = [need_program("git"), "-C", CHECKOUT, "archive", COMMITS[release], *_PACKAGES]
+    archive = subprocess.run(git, capture_output=True)
+    need(archive.returncode == 0, f"commit {COMMITS[release]} is not in this checkout's history")
+    target.mkdir(exist_ok=True)
+    subprocess.run([need_program("tar"), "-xC", target], input=archive.stdout, check=True)
+    return ":".join(str(target / package) for package in _PACKAGES)

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
+from aloka_tournaments.ratings import margins
 from aloka_tournaments.ratings.fit import PROVISIONAL_MARGIN, fit_ratings
 
 
@@ -160,3 +161,30 @@ def test_no_games_give_no_ratings():
 def test_a_negative_tally_is_refused():
     with pytest.raises(ValueError, match="negative"):
         fit_ratings([(1, 2, 3, 0, -1)])
+
+
+def sparse_history(size, reach):
+    """Each version meets 10 others, at most `reach` places from it."""
+    chance = np.random.default_rng(4)
+    south = np.arange(size).repeat(10)
+    north = (south + chance.integers(1, reach, len(south))) % size
+    return np.column_stack([south, north, chance.multinomial(2, [0.5, 0.1, 0.4], len(south))])
+
+
+@pytest.mark.parametrize("reach", [15, 300], ids=["a long chain", "random opponents"])
+def test_sampled_margins_are_close_to_the_exact_ones(reach, monkeypatch):
+    tallies = sparse_history(300, reach)
+    exact = fit_ratings(tallies)
+    monkeypatch.setattr(margins, "MOST_EXACT", 299)
+    sampled = fit_ratings(tallies)
+    ratios = np.array([sampled.estimates[v].margin / exact.estimates[v].margin for v in range(300)])
+    assert 0 < np.abs(ratios - 1).max() < 0.15
+    assert ratios.mean() == pytest.approx(1, abs=0.03)
+
+
+def test_a_newcomer_hardly_moves_the_sampled_margins_of_others(monkeypatch):
+    monkeypatch.setattr(margins, "MOST_EXACT", 10)
+    tallies = sparse_history(300, 15)
+    before = fit_ratings(tallies).estimates
+    after = fit_ratings(np.vstack([tallies, [-5, 0, 5, 0, 5], [0, -5, 5, 0, 5]])).estimates
+    assert max(abs(after[v].margin / before[v].margin - 1) for v in range(1, 300)) < 0.01

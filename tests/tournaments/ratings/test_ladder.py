@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aloka_tournaments.ratings.fit import fit_ratings
 from aloka_tournaments.ratings.ladder import (
     DEFAULT_BUDGET,
     RESTING_MARGIN,
-    Rung,
     choose_pairings,
 )
+from aloka_tournaments.ratings.rungs import Rung
 from benchmarks.ladder_efficiency import ladder
 from benchmarks.simulated_players import Players
 
@@ -128,3 +129,32 @@ def test_the_ladders_own_choices_do_not_stretch_the_scale():
         fit = next(fit for fit in ladder(players, batch=25) if players.games >= 4000)
         stretches.append(np.polyfit(players.elos, players.errors(fit), 1)[0])
     assert abs(np.mean(stretches)) < 0.08
+
+
+CROWD = [Rung(version, 1000 + version, 30, 100) for version in range(1000)]
+
+
+def test_in_a_crowd_newcomers_go_first_and_all_stop_at_their_budget():
+    rungs = [*CROWD, Rung(2000, 1500, 1900, 2), Rung(2001), Rung(2002)]
+    assert choose_pairings(CROWD, 4) == []
+    pairings = choose_pairings(rungs, 99, budget=6, pending=[(2001, 5)])
+    assert pairings[0][0] == 2002
+    assert Counter(first for first, _ in pairings) == {2000: 2, 2001: 2, 2002: 3}
+
+
+def test_in_a_crowd_a_well_known_leader_meets_the_strongest():
+    pairings = choose_pairings([*CROWD, Rung(2000, 2400, 300, 300)], 20)
+    assert len(pairings) == 20 and min(second for _, second in pairings) > 700
+
+
+def test_in_a_crowd_a_pairing_that_repeats_is_dropped():
+    rungs = [*CROWD, Rung(2000, 1500, 300, 6)]
+    encounters = [row for v in range(0, 1000, 2) for row in ((v, 2000, 3, 2), (2000, v, 3, 2))]
+    pairings = choose_pairings(rungs, 20, encounters=encounters)
+    assert [second % 2 for _, second in pairings] == [1] * 20
+
+
+@pytest.mark.slow
+def test_in_a_crowd_the_margins_still_hold_the_truth():
+    players = Players(argparse.Namespace(players=2100, draws=0.08, seed=1))
+    assert 0.93 <= players.coverage(fit_ratings(players.ladder_games(63_000, refits=10))) <= 0.97

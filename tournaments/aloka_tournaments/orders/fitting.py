@@ -9,6 +9,7 @@ from aloka_tournaments.orders.workshop import Workshop
 
 if TYPE_CHECKING:
     from aloka_tournaments.ratings.fit import Estimate
+    from aloka_tournaments.ratings.results import Rows
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class LadderRequest:
 @dataclass(frozen=True)
 class FitOrder:
     revision: int
-    tallies: list[tuple[int, int, int, int, int, int]]
+    tallies: "Rows"
     """South, North, South's wins, draws, North's wins, and repeated games."""
     anchor: int | None
     ladder: LadderRequest
@@ -50,11 +51,16 @@ def carry_out(order: FitOrder, workshop: Workshop, observer: Observer) -> FitOut
 
 def fit_and_pair(order: FitOrder) -> FitOutcome:
     # numpy and scipy would double the memory of the processes that never fit.
+    import numpy as np
+
     from aloka_tournaments.ratings.fit import fit_ratings
     from aloka_tournaments.ratings.guests import invite_guests
-    from aloka_tournaments.ratings.ladder import Rung, choose_pairings
+    from aloka_tournaments.ratings.ladder import choose_pairings
+    from aloka_tournaments.ratings.results import as_table
+    from aloka_tournaments.ratings.rungs import Rung
 
-    estimates, first_move = fit_ratings([row[:5] for row in order.tallies], anchor=order.anchor)
+    tallies = as_table(order.tallies, 6)
+    estimates, first_move = fit_ratings(tallies[:, :5], anchor=order.anchor)
     rungs = [
         Rung(pk, estimates[pk].elo, estimates[pk].margin, games)
         if pk in estimates
@@ -64,7 +70,7 @@ def fit_and_pair(order: FitOrder) -> FitOutcome:
     pairings = choose_pairings(
         rungs,
         order.ladder.count,
-        encounters=[(south, north, sum(rest), rest[-1]) for south, north, *rest in order.tallies],
+        encounters=np.column_stack([tallies[:, :2], tallies[:, 2:].sum(axis=1), tallies[:, 5]]),
         pending=order.ladder.pending,
         budget=order.ladder.budget,
     )
@@ -74,7 +80,7 @@ def fit_and_pair(order: FitOrder) -> FitOutcome:
         hosts=order.ladder.hosts,
         rungs=order.ladder.games,
         estimates=estimates,
-        tallies=order.tallies,
+        tallies=tallies,
         pending=order.ladder.pending,
     )
     return FitOutcome(order.revision, estimates, first_move, pairings)

@@ -4,14 +4,17 @@ A guest never asks for games. It takes the place of an opponent that is too far 
 no core. Its measured strength only chooses it: its rating comes from its games, like any other.
 """
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from scipy.optimize import brentq
 
 from aloka_tournaments.ratings.fit import Estimate
-from aloka_tournaments.ratings.ladder import is_worth_repeating
+from aloka_tournaments.ratings.results import Rows, as_table
+from aloka_tournaments.ratings.rungs import is_worth_repeating
 from aloka_tournaments.ratings.scale import expected_score
 
 # Within this many points, a game is open enough to tell much: the weaker side scores 15% or more.
@@ -39,7 +42,7 @@ def invite_guests(
     hosts: Collection[int],
     rungs: Collection[int],
     estimates: Mapping[int, Estimate],
-    tallies: Iterable[tuple[int, int, int, int, int, int]],
+    tallies: Rows,
     pending: Iterable[Pairing] = (),
 ) -> list[Pairing]:
     """The pairings, with a guest as the second of some. The first of each asked for the games.
@@ -48,7 +51,8 @@ def invite_guests(
     """
     askers = {first for first, _second in pairings if first in hosts}
     scores = _scores_of(askers, tallies)
-    chosen = {bot: _guest_for(bot, scores[bot], guests, rungs, estimates) for bot in askers}
+    elos = sorted(estimates[rung].elo for rung in rungs if rung in estimates)
+    chosen = {bot: _guest_for(bot, scores[bot], guests, elos, estimates) for bot in askers}
 
     # At most half of a bot's games are with guests. The rest tie both to the field and its anchor.
     credit = Counter[int]()
@@ -69,13 +73,14 @@ def _guest_for(
     bot: int,
     scores: Mapping[int, _Score],
     guests: Mapping[int, float],
-    rungs: Collection[int],
+    elos_of_rungs: Sequence[float],
     estimates: Mapping[int, Estimate],
 ) -> int | None:
     own = estimates.get(bot)
     if own is None or own.cut_off or own.games < GAMES_BEFORE_A_GUEST:
         return None
-    others = (estimates[rung].elo for rung in rungs if rung != bot and rung in estimates)
+    place = bisect_left(elos_of_rungs, own.elo)
+    others = [*elos_of_rungs[place - 1 : place], *elos_of_rungs[place + 1 : place + 2]]
     nearest_rung = min((abs(elo - own.elo) for elo in others), default=_BEYOND_ANY_RATING)
     if nearest_rung <= NEAR:
         return None
@@ -101,12 +106,12 @@ def _guest_for(
     return min(rated or useful, key=gaps.__getitem__, default=None)
 
 
-def _scores_of(
-    bots: Collection[int], tallies: Iterable[tuple[int, int, int, int, int, int]]
-) -> dict[int, dict[int, _Score]]:
+def _scores_of(bots: Collection[int], tallies: Rows) -> dict[int, dict[int, _Score]]:
     """For each bot, its score against each opponent."""
     scores: dict[int, dict[int, _Score]] = {bot: defaultdict(_Score) for bot in bots}
-    for south, north, south_wins, draws, north_wins, repeats in tallies:
+    table = as_table(tallies, 6)
+    theirs = table[np.isin(table[:, :2], list(bots)).any(axis=1)]
+    for south, north, south_wins, draws, north_wins, repeats in theirs.tolist():
         for bot, opponent, wins in ((south, north, south_wins), (north, south, north_wins)):
             if bot in scores and bot != opponent:
                 score = scores[bot][opponent]
