@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
 from aloka_engines.records.json_fields import exact_fields
 from aloka_engines.records.record import GameRecord
@@ -19,8 +19,11 @@ def write_json_line(record: GameRecord | Mapping[str, Any]) -> str:
 
 def read_json(
     text: str, ruleset: str | None = None, warn: Callable[[str], None] = lambda _warning: None
-) -> list[GameRecord]:
-    """Also reads what `aloka match --json` prints, a page of the API, and indented records."""
+) -> list[tuple[GameRecord, dict[str, Any]]]:
+    """Each record with all its fields, unknown ones too.
+
+    Also reads what `aloka match --json` prints, a page of the API, and indented records.
+    """
     records = []
     games = (game for document in _documents(text) for game in _games_in(document))
     for number, game in enumerate(games, 1):
@@ -28,7 +31,7 @@ def read_json(
             record, doubts = _checked_record(game, ruleset)
         except ValueError as error:
             raise ValueError(f"Game {number}: {error}") from None
-        records.append(record)
+        records.append((record, cast(dict[str, Any], game)))
         for doubt in doubts:
             warn(f"Game {number}: {doubt}")
     return records

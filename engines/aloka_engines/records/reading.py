@@ -10,6 +10,7 @@ import re
 import zipfile
 from collections.abc import Callable
 from pathlib import PurePosixPath
+from typing import Any
 
 from bs4 import UnicodeDammit
 
@@ -70,12 +71,19 @@ def decode(data: bytes) -> str:
 
 
 def _read(text: str, ruleset: str | None, warn: Callable[[str], None]) -> list[GameRecord]:
+    return [record for record, _ in read_with_fields(text, ruleset, warn)]
+
+
+def read_with_fields(
+    text: str, ruleset: str | None, warn: Callable[[str], None]
+) -> list[tuple[GameRecord, dict[str, Any]]]:
+    """With the fields of each record's JSON, among which a site gives its ids."""
     if "\0" in text:
         raise ValueError("The file is not text. It should be JSON Lines, OGN or a zip of OGN.")
     if _JSON_START.match(text):
         return read_json(text, ruleset, warn)
     try:
-        return read_ogn(text, ruleset, warn)
+        return [(record, {}) for record in read_ogn(text, ruleset, warn)]
     except ValueError:
         if not _JSON_KEY.search(text):
             raise

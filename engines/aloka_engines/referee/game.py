@@ -114,7 +114,7 @@ def ask_move(
             state.play(move)
         except IllegalMove as error:
             raise illegal_move(state, move, error) from None
-    return Reply(move, _publishable(comment, max_comment_chars), ms)
+    return Reply(move, publishable(comment, max_comment_chars), ms)
 
 
 class _Game:
@@ -251,7 +251,7 @@ class _Game:
                     clocks[seat] += increment - ms
                 moves.append(move)
                 times.append(int(ms * 100 + 0.5) / 100)
-                comments.append(comment and _publishable(comment, self._max_comment_chars))
+                comments.append(comment and publishable(comment, self._max_comment_chars))
                 if watched:
                     self._report(state)
         except Forfeit as forfeit:
@@ -277,7 +277,7 @@ class _Game:
         record.result, record.reason, record.detail = OPPONENT[seat], reason, detail
 
 
-def _publishable(comment: str, max_chars: int) -> str:
+def publishable(comment: str, max_chars: int) -> str:
     """Comments reach pages, terminals and databases, so they hold no control characters."""
     comment = comment.strip()[:max_chars]
     if not comment.isprintable():

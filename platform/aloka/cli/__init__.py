@@ -42,6 +42,7 @@ COMMANDS: tuple[_Entry, ...] = (
     _Entry("tune", _AUTHORS),
     _Entry("replay", _AUTHORS, needs_linux=False),
     _Entry("analyse", _AUTHORS),
+    _Entry("rate", _AUTHORS, needs_linux=False),
     _Entry("perft", _AUTHORS, needs_linux=False),
     _Entry("login", _AUTHORS, needs_linux=False),
     _Entry("submit", _AUTHORS, needs_linux=False),

@@ -1,0 +1,1 @@
+"""What `aloka rate` needs: files of games, read in a stream and counted."""
