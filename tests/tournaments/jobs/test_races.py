@@ -2,19 +2,30 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from threading import Barrier, Event
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from aloka_sandbox.uploads import Upload
 from aloka_tournaments.bots import managing, uploads
-from aloka_tournaments.events import starting
+from aloka_tournaments.events import next_matches, starting
 from aloka_tournaments.jobs import leases, sweep
-from aloka_tournaments.ladder import recounting, refitting, scales
-from aloka_tournaments.matches import results
-from aloka_tournaments.models import Game, Match, Tally, Version
+from aloka_tournaments.ladder import counting, recounting, refitting, scales
+from aloka_tournaments.matches import challenges, results
+from aloka_tournaments.models import (
+    Bot,
+    Fault,
+    Game,
+    Match,
+    Scale,
+    Tally,
+    Tournament,
+    Version,
+    Worker,
+)
 from aloka_tournaments.refusals import RefusedError
 from tests.support.recomputation import assert_ratings_follow_from_games
 
@@ -62,8 +73,9 @@ def test_the_same_game_from_two_tournaments_at_once_is_rated_once(cast):
     versions = [cast.version(), cast.version()]
     matches = [cast.tournament(versions).matches.get() for _ in range(3)]
     together(*(finishing(cast, match, moves=["A", "a"]) for match in matches))
+    together(*[lambda: counting.catch_up("awale", 60)] * 3)
 
-    assert Game.objects.count() == 6
+    assert Scale.objects.get().games == Game.objects.count() == 6
     assert [(t.south_wins + t.north_wins, t.repeats) for t in Tally.objects.all()] == [(1, 2)] * 2
 
 
@@ -84,10 +96,10 @@ def test_an_event_is_unrated_and_rated_while_results_are_stored(cast):
     assert_ratings_follow_from_games()
 
 
-def test_a_new_version_becomes_active_while_a_game_of_the_old_one_is_stored(cast, monkeypatch):
+def test_a_new_version_becomes_active_while_a_game_of_the_old_one_is_counted(cast, monkeypatch):
     old, new = cast.version("mine"), cast.version("mine")
     managing.activate(old)
-    store = finishing(cast, cast.tournament([old, cast.version()]).matches.get())
+    cast.play_slice(cast.tournament([old, cast.version()]).matches.get())
     holds_the_scale, record_change = Event(), scales.record_change
 
     def record_and_linger(*arguments, **options):
@@ -95,11 +107,91 @@ def test_a_new_version_becomes_active_while_a_game_of_the_old_one_is_stored(cast
         holds_the_scale.set()
         time.sleep(0.5)  # For the other thread to take what locks it can.
 
-    monkeypatch.setattr(results, "record_change", record_and_linger)
-    together(store, lambda: holds_the_scale.wait(60) and managing.activate(new))
+    monkeypatch.setattr(counting, "record_change", record_and_linger)
+    count = partial(counting.catch_up, "awale", 60)
+    together(count, lambda: holds_the_scale.wait(60) and managing.activate(new))
 
     new.bot.refresh_from_db()
-    assert (new.bot.active_version, Game.objects.count()) == (new, 2)
+    assert (new.bot.active_version, Tally.objects.count()) == (new, 2)
+
+
+@contextmanager
+def locked_elsewhere(*rows):
+    """By another connection, as an update of them would. This one fails if it has to wait."""
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite has one lock for the whole database.")
+    is_locked, is_over = Event(), Event()
+
+    def hold():
+        with transaction.atomic():
+            assert all(list(each.select_for_update(no_key=True)) for each in rows)
+            is_locked.set()
+            is_over.wait(60)
+        connection.close()
+
+    with ThreadPoolExecutor(1) as pool, connection.cursor() as cursor:
+        holder = pool.submit(hold)
+        assert is_locked.wait(60)
+        cursor.execute("SET lock_timeout = '200ms'")
+        try:
+            yield
+        finally:
+            is_over.set()
+            cursor.execute("RESET lock_timeout")
+        holder.result()
+
+
+def test_results_are_stored_while_every_row_that_they_share_is_locked(cast, settings):
+    settings.ALOKA_LADDER = True
+    versions = [cast.version(), cast.version()]
+    event, other = cast.tournament(versions), cast.tournament(versions)
+    cast.worker.cores = cast.worker.slots = 8
+    cast.worker.save()
+    challenge = challenges.create_challenge(cast.owner.pk, *versions, games=2)
+    refitting.refit("awale")
+    sweep.sweep()
+    ladder = Match.objects.filter(kind="ladder", state="queued").first()
+
+    shared = (Scale, Version, Bot, Worker)
+    rows = (*(model.objects.all() for model in shared), Tournament.objects.filter(pk=other.pk))
+    with locked_elsewhere(*rows):
+        for match in (event.matches.get(), ladder, challenge):
+            cast.play_slice(match)
+
+    event.refresh_from_db()
+    assert (event.status, Game.objects.count(), Fault.objects.count()) == ("finished", 6, 0)
+
+
+def test_a_result_is_kept_while_its_own_tournament_is_locked(cast):
+    tournament = cast.tournament(4, format="single-elimination")
+    endings = [finishing(cast, match) for match in tournament.matches.all()]
+    with locked_elsewhere(Tournament.objects.all()):
+        for end in endings:
+            end()
+    sweep.sweep()
+
+    tournament.refresh_from_db()
+    assert (tournament.matches_played, tournament.games_played) == (2, 4)
+    assert tournament.matches.get(round=2).state == "queued"
+
+
+def test_a_semifinal_that_ends_during_an_advance_does_not_end_the_knockout(cast, monkeypatch):
+    tournament = cast.tournament(4, format="single-elimination")
+    end_first, end_second = (finishing(cast, match) for match in tournament.matches.all())
+    store_next = next_matches._store_next
+
+    def end_the_other_just_too_late(tournament):
+        store_next(tournament)
+        monkeypatch.setattr(results, "follow_up", lambda match: None)
+        end_second()
+        monkeypatch.undo()
+
+    monkeypatch.setattr(next_matches, "_store_next", end_the_other_just_too_late)
+    end_first()
+    assert Tournament.objects.get().status == "running"
+    sweep.sweep()
+
+    assert (cast.play(tournament).status, tournament.matches_played) == ("finished", 3)
 
 
 def test_of_many_workers_one_gets_the_job(cast):

@@ -2,6 +2,8 @@
 
 from typing import cast
 
+from django.db.models import QuerySet
+
 from aloka_tournaments.formats import FORMATS, OPTIONS, Field, FieldError, Meeting, Pairing, Slot
 from aloka_tournaments.formats.values import Section
 from aloka_tournaments.models import Entry, Match, Tournament
@@ -35,18 +37,23 @@ def pairing_of(match: Match) -> Pairing:
 
 def meetings_of(tournament: Tournament, *, hidden: bool = False) -> list[Meeting]:
     """Only the pairing of the next matches needs the `hidden` ones."""
-    rows = (tournament.matches if hidden else tournament.shown_matches).values_list(
-        *("section", "round", "slot", "first_seed", "second_seed"),
+    matches = tournament.matches.all() if hidden else tournament.shown_matches
+    return list(meetings_by_id(matches).values())
+
+
+def meetings_by_id(matches: QuerySet[Match]) -> dict[int, Meeting]:
+    rows = matches.values_list(
+        *("pk", "section", "round", "slot", "first_seed", "second_seed"),
         *("state", "first_points", "second_points", "first", "winner"),
     )
-    meetings = []
-    for *place, state, first_points, second_points, first, winner in rows:
+    meetings = {}
+    for pk, *place, state, first_points, second_points, first, winner in rows:
         pairing = Pairing._make(place)
         if state != Match.State.DONE:
-            meetings.append(Meeting(pairing))
+            meetings[pk] = Meeting(pairing)
             continue
         seed = None if winner is None else pairing.first if winner == first else pairing.second
-        meetings.append(Meeting(pairing, (first_points, second_points), seed))
+        meetings[pk] = Meeting(pairing, (first_points, second_points), seed)
     return meetings
 
 

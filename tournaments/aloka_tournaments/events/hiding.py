@@ -23,7 +23,8 @@ def with_hidden(tournament: Tournament) -> Tournament:
     whole.revision += tournament.hidden_revision
     whole.matches_played += hidden["played"]
     whole.games_played += 2 * hidden["pairs"]
-    if tournament.is_under_way and hidden["unfinished"]:
+    # A match that has just ended may lead to others.
+    if tournament.is_under_way and (hidden["unfinished"] or tournament.news.filter(is_end=True)):
         whole.matches_planned = max(whole.matches_planned, whole.matches_played + 1)
     elif tournament.is_under_way:
         whole.status, whole.finished_at = Tournament.Status.FINISHED, hidden["last"]

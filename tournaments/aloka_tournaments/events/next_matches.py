@@ -1,25 +1,26 @@
 """Moves a tournament on: stores the matches that its format offers, and sees when it is over.
 
-Except for `refill`, every function here expects the tournament to be locked.
+Except for `catch_up`, every function here expects the tournament to be locked. A match can end
+meanwhile, since storing a result does not take that lock.
 """
 
 import logging
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from aloka_engines.referee.chance import draw
-from aloka_tournaments.events import format_values
+from aloka_tournaments.events import format_values, news
 from aloka_tournaments.events.entrants import kept_names
-from aloka_tournaments.events.revisions import raise_play_revision
 from aloka_tournaments.events.standings import store_standings
 from aloka_tournaments.formats import FORMATS, Field, Meeting, Pairing
 from aloka_tournaments.formats.format import FixedFormat
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.jobs.workers import Capacity
 from aloka_tournaments.matches import dispatch, drafts
-from aloka_tournaments.models import Match, Tournament, Version
+from aloka_tournaments.models import Match, MatchNews, Tournament, Version
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +28,32 @@ _MOST_STORED_AT_ONCE = 2000
 
 
 def advance(tournament: Tournament) -> None:
-    capacity = workers.capacity()
+    news.take_in(tournament)
+    _advance(tournament, workers.capacity())
+    tournament.save()
+
+
+def behind() -> QuerySet[Tournament]:
+    """Those for which `catch_up` may have something to do."""
+    with_news = MatchNews.objects.values("tournament")
+    return Tournament.objects.filter(Q(status=Tournament.Status.RUNNING) | Q(pk__in=with_news))
+
+
+@transaction.atomic
+def catch_up(tournament_id: int, capacity: Capacity, *, wait: bool = False) -> None:
+    """Take in the news and fill the window. If somebody else has the lock, only with `wait`."""
+    row = Tournament.objects.filter(pk=tournament_id)
+    for tournament in row.select_for_update(skip_locked=not wait, no_key=True):
+        before = vars(tournament).copy()
+        if news.take_in(tournament) and tournament.is_under_way:
+            _advance(tournament, capacity)
+        elif tournament.status == Tournament.Status.RUNNING and capacity.slots:
+            _refill(tournament, capacity)
+        if changed := [name for name, value in before.items() if vars(tournament)[name] != value]:
+            tournament.save(update_fields=changed)
+
+
+def _advance(tournament: Tournament, capacity: Capacity) -> None:
     format = FORMATS[tournament.format]
     unfinished = tournament.matches.filter(state__in=Match.UNFINISHED)
     if isinstance(format, FixedFormat):
@@ -36,30 +62,30 @@ def advance(tournament: Tournament) -> None:
         _store_next(tournament)
 
     unrevealed = tournament.matches.filter(is_hidden=True)
-    if unfinished.exists() or (tournament.hidden and unrevealed.exists()):
+    # In this order: a match that has just ended has left news, and may lead to other matches.
+    if (
+        unfinished.exists()
+        or tournament.news.filter(is_end=True).exists()
+        or (tournament.hidden and unrevealed.exists())
+    ):
         tournament.matches_planned = max(tournament.matches_planned, tournament.matches_played + 1)
         dispatch.dispatch_tournament(tournament, capacity)
     else:
         tournament.matches_planned = tournament.matches_played
         close(tournament, Tournament.Status.FINISHED)
-    tournament.save()
 
 
-@transaction.atomic
-def refill(tournament_id: int, capacity: Capacity) -> None:
-    """Keep a running tournament's window full, unless somebody else is changing it."""
-    running = Tournament.objects.filter(pk=tournament_id, status=Tournament.Status.RUNNING)
-    for tournament in running.select_for_update(skip_locked=True, no_key=True):
-        format, rounds_before = FORMATS[tournament.format], tournament.rounds_made
-        if isinstance(format, FixedFormat):
-            _store_rounds(tournament, format, capacity)
-        if tournament.rounds_made != rounds_before:
-            tournament.save()
-            raise_play_revision(tournament.pk)
-        dispatch.dispatch_tournament(tournament, capacity)
+def _refill(tournament: Tournament, capacity: Capacity) -> None:
+    format, rounds_before = FORMATS[tournament.format], tournament.rounds_made
+    if isinstance(format, FixedFormat):
+        _store_rounds(tournament, format, capacity)
+    if tournament.rounds_made != rounds_before:
+        news.raise_revision(tournament)
+    dispatch.dispatch_tournament(tournament, capacity)
 
 
 def close(tournament: Tournament, status: Tournament.Status) -> None:
+    news.take_in(tournament)
     store_standings(tournament)
     kept_names.keep(tournament)
     tournament.status = status

@@ -13,8 +13,6 @@ from django.utils.translation import gettext as _
 
 from aloka_tournaments.events import next_matches, reveal_order
 from aloka_tournaments.events.revisions import begin_change
-from aloka_tournaments.ladder.scales import record_change
-from aloka_tournaments.ladder.tallies import count_games, is_rated_in
 from aloka_tournaments.models import Game, Match, Tournament
 from aloka_tournaments.refusals import RefusedError
 
@@ -128,12 +126,3 @@ def _make_public(tournament: Tournament, matches: Sequence[Match]) -> None:
     played = sum(match.games_played for match in matches)
     tournament.games_played += played
     tournament.matches_played += sum(not match.is_bye for match in matches)
-    if not played:
-        return
-    record_change(tournament.scale, new_games=played)
-    if tournament.rated:
-        fair = games.filter(starved=False).select_related("south__bot", "north__bot")
-        club = tournament.private_club_id
-        rated = [game for game in fair.order_by("pk") if is_rated_in(club, game.south, game.north)]
-        count_games(tournament.scale, rated)
-        Game.objects.bulk_update(rated, ["fingerprint"], batch_size=100)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from aloka_tournaments.events import scoresheets
 from aloka_tournaments.events.format_values import field_of, meetings_of
 from aloka_tournaments.formats import FORMATS, Standing
 from aloka_tournaments.models import Entry, Tournament
@@ -30,16 +31,25 @@ def ranked_seeds(tournament: Tournament) -> list[Standing]:
     """The standings with seeds for entrants, which is much quicker for a large field."""
     if not tournament.size:
         return []
-    if tournament.is_over:
+    if tournament.is_over and not tournament.shows_hidden:
         stored = tournament.entries.values_list("standing", flat=True)
         rows = filter(None, stored)  # Those left out have none.
         return sorted(Standing(**row | {"tiebreaks": tuple(row["tiebreaks"])}) for row in rows)
-    return FORMATS[tournament.format].standings(field_of(tournament), meetings_of(tournament))
+    return _work_out(tournament)
 
 
 def store_standings(tournament: Tournament) -> None:
-    """Call this just before the tournament is marked as over."""
-    lines = ranked_entries(tournament)
-    for entry, standing in lines:
-        entry.standing = standing._asdict()
-    Entry.objects.bulk_update([line.entry for line in lines], ["standing"], batch_size=200)
+    """Work them out from the matches, for a tournament that is over or about to be."""
+    ids = dict(tournament.entries.values_list("seed", "pk"))
+    entries = [
+        Entry(pk=ids[standing.entrant], standing=standing._asdict())
+        for standing in (_work_out(tournament) if tournament.size else ())
+    ]
+    Entry.objects.bulk_update(entries, ["standing"], batch_size=200)
+
+
+def _work_out(tournament: Tournament) -> list[Standing]:
+    field = field_of(tournament)
+    return scoresheets.standings(tournament, field) or FORMATS[tournament.format].standings(
+        field, meetings_of(tournament)
+    )

@@ -1,11 +1,11 @@
 """The scheduler's sign of life, which is also the history of how fast games come."""
 
-from django.db.models import Sum
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from aloka_tournaments.jobs import queues
-from aloka_tournaments.models import Pulse, Scale
+from aloka_tournaments.ladder import counting
+from aloka_tournaments.models import Pulse
 
 BEAT_SECONDS = 5
 _SILENCE_SECONDS = 4 * BEAT_SECONDS
@@ -23,5 +23,4 @@ def is_scheduler_live() -> bool:
 
 
 def games_stored() -> int:
-    games: int = Scale.objects.aggregate(games=Sum("games", default=0))["games"]
-    return games
+    return counting.games_by_scale().total()

@@ -26,9 +26,11 @@ _GAMES_IN_A_BATCH = 200
 def set_rated(tournament: Tournament, rated: bool) -> Tournament:
     tournament = begin_change(tournament.pk)
     check_open(tournament.club)
-    if tournament.rated != rated and tournament.games_played:
-        tournament.recounted_to = 0
+    if tournament.rated != rated and tournament.started_at:
+        # With the scale locked, a game is either counted already or will be by the new rule.
         record_change(tournament.scale)
+        if tournament.games.filter(is_hidden=False).exists():
+            tournament.recounted_to = 0
     tournament.rated = rated
     tournament.save(update_fields=["rated", "recounted_to"])
     return tournament

@@ -12,7 +12,7 @@ from aloka_tournaments.bots import house
 from aloka_tournaments.jobs import queues
 from aloka_tournaments.jobs.leases import Claim
 from aloka_tournaments.jobs.registry import kind_of
-from aloka_tournaments.ladder import history, planning, recounting
+from aloka_tournaments.ladder import counting, history, planning, recounting
 from aloka_tournaments.ladder.scales import bots_on
 from aloka_tournaments.models import Rating, RatingPoint, Refit, Scale, Tally, Version
 from aloka_tournaments.models.scale_names import split_scale
@@ -68,6 +68,7 @@ def _stale() -> QuerySet[Scale]:
 
 
 def _order_for(scale: str, recount_seconds: float) -> FitOrder | None:
+    counting.catch_up(scale, recount_seconds)
     recounting.catch_up(scale, recount_seconds)
     row = _stale().filter(ruleset=scale).first()
     # In this order: a change that is not seen here leaves the scale stale after this fit.

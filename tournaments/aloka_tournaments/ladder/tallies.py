@@ -3,39 +3,73 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import BooleanField, ExpressionWrapper, F, Q
+from django.db import connection
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
 from aloka_tournaments.models import Game, Match, Tally, Version
+from aloka_tournaments.models.rows import for_each_row
 from aloka_tournaments.models.scale_names import split_scale
 
 _TALLY_COLUMNS = {"S": "south_wins", "draw": "draws", "N": "north_wins"}
+_COUNTS = (*_TALLY_COLUMNS.values(), "repeats")
 _IS_RATED = ExpressionWrapper(
-    Q(starved=False) & (Q(tournament__rated=True) | Q(match__kind=Match.Kind.LADDER)),
+    Q(starved=False, is_void=False)
+    & (Q(tournament__rated=True) | Q(match__kind=Match.Kind.LADDER)),
     BooleanField(),
 )
+_ADD_TO_TALLY = (
+    f"INSERT INTO {{table}} AS tally (ruleset, south_id, north_id, {', '.join(_COUNTS)}) "
+    "VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT (south_id, north_id) DO UPDATE SET "
+    + ", ".join(f"{name} = tally.{name} + excluded.{name}" for name in _COUNTS)
+)
+_MARK_COUNTED = "UPDATE {table} SET is_new = FALSE, fingerprint = %s WHERE id = %s"
+_READ_AT_ONCE = 500
 
 Counts = defaultdict[tuple[int, int], Counter[str]]
 
 
-def is_rated_in(private_club_id: int | None, first: Version, second: Version) -> bool:
-    """A club does not rate two guests against each other. So a couple has only one scale."""
-    return private_club_id is None or private_club_id in (first.bot.club_id, second.bot.club_id)
+class Played(NamedTuple):
+    """What counting needs of a game."""
+
+    pk: int
+    south: int
+    north: int
+    result: str
+    moves: str
+    kind: str
+    is_rated: bool | None
+    south_club: int | None
+    north_club: int | None
+
+    def fingerprint(self) -> UUID:
+        # The same moves can end either way by a forfeit, and which came first must not matter.
+        identity = f"{self.south} {self.north} {self.result} {self.moves}"
+        return UUID(bytes=hashlib.blake2b(identity.encode(), digest_size=16).digest())
 
 
-def count_games(scale: str, games: Sequence[Game]) -> None:
-    """Count each game that repeats no earlier one, and give it its fingerprint."""
-    earlier = Game.objects.filter(fingerprint__in=[_fingerprint(game) for game in games])
+def read(games: QuerySet[Game]) -> list[Played]:
+    columns = ("pk", "south", "north", "result", "moves", "match__kind")
+    rows = games.values_list(*columns, _IS_RATED, "south_bot__club", "north_bot__club")
+    return list(map(Played._make, rows))
+
+
+def add(scale: str, games: Sequence[Played]) -> None:
+    """Count new games. The scale must be locked."""
+    club_id = split_scale(scale)[1]
+    rated = {
+        game: game.fingerprint()
+        for game in games
+        if game.is_rated and _is_rated_in(club_id, game.south_club, game.north_club)
+    }
+    earlier = Game.objects.filter(fingerprint__in=rated.values())
     seen = set(earlier.values_list("fingerprint", flat=True))
     counts: Counts = defaultdict(Counter)
-    for game in games:
-        _count(game, seen, counts)
-
-    for (south, north), count in counts.items():
-        added = {column: F(column) + number for column, number in count.items()}
-        if not Tally.objects.filter(south=south, north=north).update(**added):
-            Tally.objects.create(ruleset=scale, south_id=south, north_id=north, **count)
+    firsts = {game: mark for game, mark in rated.items() if _count(game, mark, seen, counts)}
+    _mark_counted({game.pk: firsts.get(game) for game in games})
+    _add_counts(scale, counts)
 
 
 def recount(scale: str, couples: Iterable[tuple[Version, Version]]) -> None:
@@ -47,13 +81,13 @@ def recount(scale: str, couples: Iterable[tuple[Version, Version]]) -> None:
     seen: set[UUID | None] = set()
     dropped, unsettled = [], []
     club_id = split_scale(scale)[1]
-    couples = [couple for couple in couples if is_rated_in(club_id, *couple)]
+    couples = [each for each in couples if _is_rated_in(club_id, *(v.bot.club_id for v in each))]
     # A plain query for each seating: asked for many at once, SQLite reads every game of the site.
     for south, north in {seats for couple in couples for seats in (couple, couple[::-1])}:
         Tally.objects.filter(south=south, north=north).delete()
         games = Game.objects.filter(
             south_bot=south.bot_id, north_bot=north.bot_id, south=south, north=north
-        ).filter(private_club=club_id)
+        ).filter(private_club=club_id, is_new=False)
         for pk, result, fingerprint, is_rated in games.values_list(
             "pk", "result", "fingerprint", _IS_RATED
         ):
@@ -63,31 +97,35 @@ def recount(scale: str, couples: Iterable[tuple[Version, Version]]) -> None:
             elif is_rated:
                 unsettled.append(pk)
             elif fingerprint:
-                dropped.append(Game(pk=pk, fingerprint=None))
+                dropped.append(pk)
 
-    others = Game.objects.only("south", "north", "result", "moves").in_bulk(unsettled).values()
-    added = [game for game in others if _count(game, seen, counts)]
-    for changed in (dropped, added):  # In this order, since a fingerprint may pass to another game.
-        Game.objects.bulk_update(changed, ["fingerprint"], batch_size=100)
-    Tally.objects.bulk_create(
-        Tally(ruleset=scale, south_id=south, north_id=north, **count)
-        for (south, north), count in counts.items()
-    )
+    _mark_counted(dict.fromkeys(dropped))  # First, since a fingerprint may pass to another game.
+    for start in range(0, len(unsettled), _READ_AT_ONCE):
+        others = read(Game.objects.filter(pk__in=unsettled[start : start + _READ_AT_ONCE]))
+        marks = {game: game.fingerprint() for game in others}
+        _mark_counted({g.pk: mark for g, mark in marks.items() if _count(g, mark, seen, counts)})
+    _add_counts(scale, counts)
 
 
-def _count(game: Game, seen: set[UUID | None], counts: Counts) -> bool:
+def _is_rated_in(private_club_id: int | None, *clubs_of_bots: int | None) -> bool:
+    """A club does not rate two guests against each other. So a couple has only one scale."""
+    return private_club_id is None or private_club_id in clubs_of_bots
+
+
+def _count(game: Played, fingerprint: UUID, seen: set[UUID | None], counts: Counts) -> bool:
     """False for a repeat."""
-    fingerprint, count = _fingerprint(game), counts[game.south_id, game.north_id]
-    if fingerprint in seen:
-        count["repeats"] += 1
-        return False
+    is_first = fingerprint not in seen
     seen.add(fingerprint)
-    game.fingerprint = fingerprint
-    count[_TALLY_COLUMNS[game.result]] += 1
-    return True
+    counts[game.south, game.north][_TALLY_COLUMNS[game.result] if is_first else "repeats"] += 1
+    return is_first
 
 
-def _fingerprint(game: Game) -> UUID:
-    # The same moves can end either way by a forfeit, and which came first must not matter.
-    identity = f"{game.south_id} {game.north_id} {game.result} {game.moves}"
-    return UUID(bytes=hashlib.blake2b(identity.encode(), digest_size=16).digest())
+def _mark_counted(fingerprints: dict[int, UUID | None]) -> None:
+    stored = Game._meta.get_field("fingerprint").get_db_prep_value
+    rows = ((stored(fingerprint, connection), pk) for pk, fingerprint in fingerprints.items())
+    for_each_row(_MARK_COUNTED, Game, rows)
+
+
+def _add_counts(scale: str, counts: Counts) -> None:
+    rows = ((scale, *seats, *(count[name] for name in _COUNTS)) for seats, count in counts.items())
+    for_each_row(_ADD_TO_TALLY, Tally, rows)

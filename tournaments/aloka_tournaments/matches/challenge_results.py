@@ -20,11 +20,9 @@ from aloka_engines.records import GameRecord
 from aloka_engines.records.record import FORFEITS
 from aloka_tournaments.arena.table import PlayedGame
 from aloka_tournaments.bots import managing
-from aloka_tournaments.jobs import workers
 from aloka_tournaments.jobs.leases import Claim, ClaimLostError
 from aloka_tournaments.ladder.scales import record_change
-from aloka_tournaments.matches import dispatch
-from aloka_tournaments.matches.results import draft_game, draft_logs, leader_of
+from aloka_tournaments.matches.results import draft_game, draft_logs, follow_up, leader_of
 from aloka_tournaments.matches.totals import Totals, counted_games, digest_of, totals_of
 from aloka_tournaments.models import Game, GameLog, Match, SeenGame, Slice, Version
 from aloka_tournaments.notifications import of_bots
@@ -56,8 +54,8 @@ def store(claim: Claim[Slice], played: Sequence[PlayedGame]) -> None:
         if piece.first_pair == match.pairs_played:
             _count_finished_slices(match)
         match.save()
-    dispatch.dispatch_others(workers.capacity())
     logger.info("Played", extra={"match": match.pk, "games": len(played)})
+    follow_up(match)
 
 
 def _count_finished_slices(match: Match) -> None:
@@ -89,8 +87,7 @@ def _count_finished_slices(match: Match) -> None:
     match.totals, match.pairs_played = asdict(totals), totals.pairs
     match.first_points, match.second_points = totals.points
     if totals.ends(match.sprt) or match.pairs_played >= match.pairs:
-        _finish(match, totals)  # Before the scale is locked, since a promotion locks the bot.
-    record_change(match.scale, new_games=len(games))
+        _finish(match, totals)
     Game.objects.bulk_create(games)
     GameLog.objects.bulk_create(logs)
 

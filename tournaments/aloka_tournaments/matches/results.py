@@ -1,6 +1,7 @@
-"""Stores the pairs that a worker has played, with all that follows from them, or nothing.
+"""Stores the pairs that a worker has played, under no lock but that of their match.
 
-A challenge's slices go through `challenge_results.py`.
+What follows from them is done afterwards, for many results at once if the site is busy: see
+`events/news.py` and `ladder/counting.py`. A challenge's slices go through `challenge_results.py`.
 """
 
 import logging
@@ -8,20 +9,16 @@ import zlib
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from aloka_tournaments.arena.table import PlayedGame
 from aloka_tournaments.events import format_values, next_matches
-from aloka_tournaments.events.revisions import begin_change
 from aloka_tournaments.formats import FORMATS
-from aloka_tournaments.jobs import workers
+from aloka_tournaments.jobs.faults import contained
 from aloka_tournaments.jobs.leases import Claim
-from aloka_tournaments.ladder.scales import record_change
-from aloka_tournaments.ladder.tallies import count_games, is_rated_in
-from aloka_tournaments.matches import check_turns, dispatch
+from aloka_tournaments.matches import batches, check_turns, dispatch
 from aloka_tournaments.matches.totals import first_points
-from aloka_tournaments.models import Game, GameLog, Match, Tournament, Version
+from aloka_tournaments.models import Game, GameLog, Match, MatchNews
 from aloka_tournaments.stored_text import storable
 
 logger = logging.getLogger(__name__)
@@ -35,53 +32,47 @@ def store_games(claim: Claim[Match], played: Sequence[PlayedGame]) -> None:
         played = check_turns.fair_pairs(played)
     games = [draft_game(match, match.games_played + n, game) for n, game in enumerate(played, 1)]
     logs = [log for game, row in zip(played, games, strict=True) for log in draft_logs(game, row)]
-    fair = [game for game in games if not game.starved]
     won = sum(first_points(match, game) for game in games)
+    changes = _score(match, len(games) // 2, (won, len(games) - won))
+    is_end = "finished_at" in changes
 
     with transaction.atomic():
-        tournament = begin_change(match.tournament_id) if match.tournament_id else None
-        match.tournament = tournament  # Whether it is rated may have changed during play.
-        _score(claim, tournament, len(games) // 2, (won, len(games) - won))
-        if match.kind != Match.Kind.CHECK:  # Not even their number is for classmates to see.
-            record_change(match.scale, new_games=len(games))
-        if match.is_rated and is_rated_in(match.private_club_id, match.first, match.second):
-            count_games(match.scale, fair)
+        claim.settle(Match.State.DONE if is_end else Match.State.WAITING, **changes)
         Game.objects.bulk_create(games)
         GameLog.objects.bulk_create(logs)
-        if match.kind == Match.Kind.LADDER:
-            at_home = [
-                each for each in (match.first, match.second) if each.bot.scale == match.scale
-            ]
-            players = Version.objects.filter(pk__in=[each.pk for each in at_home])
-            players.update(ladder_games=F("ladder_games") + len(fair))
-        if tournament:
-            tournament.games_played += len(games)
-            if match.state == Match.State.DONE:
-                tournament.matches_played += 1
-                next_matches.advance(tournament)
-            else:
-                dispatch.dispatch_tournament(tournament, workers.capacity())
-                tournament.save(update_fields=["games_played"])
-    if not tournament:
-        dispatch.dispatch_others(workers.capacity())
+        if match.tournament_id:
+            MatchNews.objects.create(
+                tournament_id=match.tournament_id, games=len(games), is_end=is_end
+            )
     logger.info("Played", extra={"match": match.pk, "games": len(games)})
+    follow_up(match)
 
 
-def _score(
-    claim: Claim[Match], tournament: Tournament | None, pairs: int, won: tuple[float, float]
-) -> None:
-    match = claim.job
+def follow_up(match: Match) -> None:
+    """The result is safe by now, and the sweep does whatever fails here."""
+    with contained(f"dispatch after match {match.pk}", match.tournament_id):
+        capacity = batches.recent_capacity()
+        if not batches.is_due(capacity):
+            return
+        if match.tournament_id:
+            next_matches.catch_up(
+                match.tournament_id, capacity, wait=not batches.is_large(capacity)
+            )
+        else:
+            dispatch.dispatch_others(capacity)
+
+
+def _score(match: Match, pairs: int, won: tuple[float, float]) -> dict[str, object]:
     pairs += match.pairs_played
     points = (match.first_points + won[0], match.second_points + won[1])
-    ending: dict[str, object] | None = None
-    if pairs >= match.pairs and tournament:
+    ending: dict[str, object] = {}
+    if pairs >= match.pairs and match.tournament:
         pairing = format_values.pairing_of(match)
-        meeting = FORMATS[tournament.format].conclude(pairing, points, pairs - match.pairs)
-        ending = next_matches.final_fields(match, meeting) if meeting else None
+        meeting = FORMATS[match.tournament.format].conclude(pairing, points, pairs - match.pairs)
+        ending = next_matches.final_fields(match, meeting) if meeting else {}
     elif pairs >= match.pairs:
         ending = {"winner_id": leader_of(match, points), "finished_at": timezone.now()}
-    score = {"pairs_played": pairs, "first_points": points[0], "second_points": points[1]}
-    claim.settle(Match.State.DONE if ending else Match.State.WAITING, **score | (ending or {}))
+    return {"pairs_played": pairs, "first_points": points[0], "second_points": points[1]} | ending
 
 
 def leader_of(match: Match, points: tuple[float, float]) -> int | None:
@@ -118,6 +109,8 @@ def draft_game(match: Match, number: int, played: PlayedGame) -> Game:
         south_score=record.scores[0],
         north_score=record.scores[1],
         starved=record.starved,
+        # Not even the number of a check's games is for classmates to see.
+        is_new=match.kind != Match.Kind.CHECK,
     )
 
 

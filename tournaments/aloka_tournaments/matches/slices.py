@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from aloka_engines.referee.lines import Line, shuffle_lines
@@ -11,14 +10,13 @@ from aloka_tournaments.arena.limits import stored_time_control
 from aloka_tournaments.arena.openings import RANDOM
 from aloka_tournaments.bots.stored_sources import source_of
 from aloka_tournaments.champion.books import book
-from aloka_tournaments.events.revisions import begin_change
+from aloka_tournaments.events.revisions import raise_play_revision
 from aloka_tournaments.jobs.leases import Claim
-from aloka_tournaments.matches import check_turns, dispatch
-from aloka_tournaments.models import Match, OpeningList, Slice, Tournament, Version
+from aloka_tournaments.matches import batches, check_turns, dispatch
+from aloka_tournaments.models import Match, MatchNews, OpeningList, Slice, Tournament, Version
 from aloka_tournaments.orders.playing import PlayOrder
 
 
-@transaction.atomic
 def draw_up(claim: Claim[Match]) -> PlayOrder | None:
     """None, with the claim given up, for a match that should not have been in the queue.
 
@@ -26,7 +24,9 @@ def draw_up(claim: Claim[Match]) -> PlayOrder | None:
     An upgrade or a restore can queue a challenge, which is played in slices.
     """
     match = claim.job
-    tournament = begin_change(match.tournament_id) if match.tournament_id else None
+    tournament = match.tournament
+    if tournament:
+        _announce(tournament)
     is_paused = tournament and tournament.status == Tournament.Status.PAUSED
     if is_paused or match.kind == Match.Kind.CHALLENGE:
         claim.settle(Match.State.WAITING)
@@ -49,7 +49,17 @@ def draw_up_slice(claim: Claim[Slice]) -> PlayOrder | None:
     return _order(piece.match, piece.first_pair, piece.end_pair)
 
 
+def _announce(tournament: Tournament) -> None:
+    """Its pages show which matches are being played."""
+    if batches.is_large(batches.recent_capacity()):
+        MatchNews.objects.create(tournament=tournament)
+    else:
+        raise_play_revision(tournament.pk)
+
+
 def _load_players(match: Match) -> None:
+    if Match.first.is_cached(match) and Match.second.is_cached(match):
+        return
     versions = Version.objects.select_related("bot").defer("log")
     players = versions.in_bulk([match.first_id, match.second_id])
     match.first, match.second = players[match.first_id], players[match.second_id]

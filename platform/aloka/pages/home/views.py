@@ -10,7 +10,8 @@ from aloka.pages.home.featured_game import featured_game
 from aloka.pages.ratings.ranking import Place, rank_bots
 from aloka.pages.tournaments.format_names import format_text
 from aloka_engines.rulesets import RULESETS
-from aloka_tournaments.models import Scale, Tournament
+from aloka_tournaments.ladder.counting import games_by_scale
+from aloka_tournaments.models import Tournament
 
 _EVENTS_OF_A_KIND = 6
 _FEWEST_EVENTS = 3
@@ -38,9 +39,9 @@ def _events(request: HttpRequest) -> list[Tournament]:
 
 
 def _ladders() -> list[dict[str, Any]]:
-    games = dict(Scale.objects.values_list("ruleset", "games"))
+    games = games_by_scale()
     return [
-        {"ruleset": name, "games": games.get(name, 0), "top": top}
+        {"ruleset": name, "games": games[name], "top": top}
         for name in RULESETS
         if (top := _top_of(name))
     ]
