@@ -7,6 +7,7 @@ from aloka_tournaments.bots import stopped_building
 from aloka_tournaments.clubs import archiving, members
 from aloka_tournaments.models import Bot, Draft, Match, Version
 from tests.support.clubs import Course
+from tests.support.mail import send_all_mail
 from tests.support.people import api_of, client_of
 
 
@@ -170,9 +171,8 @@ def test_an_archived_club_takes_no_upload_or_challenge(course):
 
 
 def test_the_team_and_the_staff_are_told_of_a_broken_build_and_no_organiser(
-    cast, course, settings, mailoutbox, django_capture_on_commit_callbacks
+    cast, course, mail_server, django_capture_on_commit_callbacks
 ):
-    settings.ALOKA_SENDS_MAIL = True
     for user in (cast.organiser, course.teacher, course.student, course.teammate, course.classmate):
         user.email = f"{user.username}@example.org"
         user.save()
@@ -180,4 +180,6 @@ def test_the_team_and_the_staff_are_told_of_a_broken_build_and_no_organiser(
     with django_capture_on_commit_callbacks(execute=True):
         stopped_building.withdraw(course.ant.pk, "It broke.")
 
-    assert {mail.to[0].split("@")[0] for mail in mailoutbox} == {"teacher", "student", "teammate"}
+    send_all_mail()
+    told = {to.split("@")[0] for (to,), _message in mail_server.received}
+    assert told == {"teacher", "student", "teammate"}

@@ -5,16 +5,11 @@ A Makefile can arrange that. Waiting for it, as for a fault, would hold up its t
 
 import logging
 
-from django.conf import settings
-from django.contrib.auth import get_user_model
-from django.core.mail import send_mass_mail
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from aloka_tournaments.bots.managing import lock_bot
-from aloka_tournaments.clubs import sharing
 from aloka_tournaments.editor import run_queue
 from aloka_tournaments.events import format_values, next_matches
 from aloka_tournaments.events.entrants import disqualifying
@@ -29,11 +24,11 @@ from aloka_tournaments.models import (
     HumanGame,
     Job,
     Match,
-    Member,
     Run,
     Tournament,
     Version,
 )
+from aloka_tournaments.notifications import of_bots
 from aloka_tournaments.stored_text import storable
 
 logger = logging.getLogger(__name__)
@@ -71,7 +66,7 @@ def withdraw(version_id: int, log: str, job: Job | None = None) -> None:
     if is_news:
         logger.warning("A version stopped building", extra={"version": version.pk})
         transaction.on_commit(lambda: raise_revisions_showing(version.bot))
-        transaction.on_commit(lambda: _send_mail(version))
+        of_bots.stopped_building(version)
 
 
 def latest() -> QuerySet[Version]:
@@ -109,24 +104,3 @@ def _end_casual_games(version: Version) -> None:
     HumanGame.objects.filter(version=version, result="").update(
         **over, result=F("seat"), reason="crash", detail=f"{version.bot.name} stopped building"
     )
-
-
-def _send_mail(version: Version) -> None:
-    if not settings.ALOKA_SENDS_MAIL:
-        return
-    bot = version.bot
-    authors = sharing.team_of(bot.owner_id, bot.club_id) if bot.owner_id else []
-    staff = Member.objects.filter(club=bot.club_id, is_staff=True).values("user")
-    in_charge = Q(pk__in=staff) if bot.club_id else Q(is_organiser=True)
-    people = get_user_model().objects.filter(Q(pk__in=authors) | in_charge)
-    addresses = people.filter(is_active=True).exclude(email="").values_list("email", flat=True)
-    subject = "[Aloka] " + _("%(version)s stopped building") % {"version": version}
-    text = _(
-        "It passed its trial, but no longer builds with the same toolchain. Its unfinished matches "
-        "went to its opponents as walkovers, which are not rated."
-    )
-    body = f"{text}\n\n{settings.ALOKA_URL}/my-bots/{version.bot_id}/versions/{version.number}/\n"
-    try:
-        send_mass_mail([(subject, body, None, [address]) for address in set(addresses)])
-    except OSError as error:
-        logger.error("Cannot send mail through ALOKA_EMAIL_URL: %s", error)

@@ -132,8 +132,6 @@ class Migration(migrations.Migration):
                 ("original", models.TextField(blank=True)),
                 ("stand_in", models.CharField(blank=True, max_length=60)),
                 ("notes", models.JSONField(blank=True, default=dict)),
-                ("reason", models.CharField(blank=True, max_length=300)),
-                ("at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
@@ -225,6 +223,7 @@ class Migration(migrations.Migration):
                             ("result", "A tournament that you entered ends"),
                             ("test", "A test reaches its verdict"),
                             ("grade", "A grade is ready or changes"),
+                            ("moderation", "An organiser’s decision concerns you or your bot"),
                             ("stopped", "A version that worked stops building"),
                         ],
                         max_length=10,
@@ -484,119 +483,6 @@ class Migration(migrations.Migration):
                 max_length=15,
             ),
         ),
-        migrations.AddIndex(
-            model_name="game",
-            index=models.Index(
-                fields=["tournament", "id", "private_club", "graded_bot", "is_hidden"],
-                name="game_by_tournament",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="game",
-            index=models.Index(
-                fields=["ruleset", "id", "private_club", "graded_bot", "is_hidden"],
-                name="game_by_ruleset",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="game",
-            index=models.Index(
-                fields=[
-                    "ruleset",
-                    "result",
-                    "reason",
-                    "id",
-                    "private_club",
-                    "graded_bot",
-                    "is_hidden",
-                ],
-                name="game_by_outcome",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="game",
-            index=models.Index(
-                fields=[
-                    "south_bot",
-                    "result",
-                    "reason",
-                    "id",
-                    "private_club",
-                    "graded_bot",
-                    "is_hidden",
-                ],
-                name="game_by_south",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="game",
-            index=models.Index(
-                fields=[
-                    "north_bot",
-                    "result",
-                    "reason",
-                    "id",
-                    "private_club",
-                    "graded_bot",
-                    "is_hidden",
-                ],
-                name="game_by_north",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="game",
-            index=models.Index(
-                fields=[
-                    "south",
-                    "result",
-                    "reason",
-                    "id",
-                    "private_club",
-                    "graded_bot",
-                    "is_hidden",
-                ],
-                name="game_by_south_version",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="game",
-            index=models.Index(
-                fields=[
-                    "north",
-                    "result",
-                    "reason",
-                    "id",
-                    "private_club",
-                    "graded_bot",
-                    "is_hidden",
-                ],
-                name="game_by_north_version",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="game",
-            index=models.Index(
-                fields=[
-                    "south_bot",
-                    "north_bot",
-                    "result",
-                    "reason",
-                    "id",
-                    "private_club",
-                    "graded_bot",
-                    "is_hidden",
-                ],
-                name="game_by_bots",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="game",
-            index=models.Index(
-                condition=models.Q(("is_hidden", False), ("is_new", True)),
-                fields=["ruleset", "private_club", "id"],
-                name="game_new",
-            ),
-        ),
         migrations.AddField(
             model_name="announcedtime",
             name="page",
@@ -725,6 +611,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="notification",
+            name="log_line",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="tournaments.logline",
+            ),
+        ),
+        migrations.AddField(
+            model_name="notification",
             name="match",
             field=models.ForeignKey(
                 blank=True,
@@ -797,6 +694,19 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="analysis",
+            name="worker_key",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddField(
+            model_name="game",
             name="worker_key",
             field=models.ForeignKey(
                 blank=True,
@@ -936,6 +846,127 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="+",
                 to="tournaments.workerkey",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                fields=["tournament", "id", "private_club", "graded_bot", "is_hidden"],
+                name="game_by_tournament",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                fields=["ruleset", "id", "private_club", "graded_bot", "is_hidden"],
+                name="game_by_ruleset",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                fields=[
+                    "ruleset",
+                    "result",
+                    "reason",
+                    "id",
+                    "private_club",
+                    "graded_bot",
+                    "is_hidden",
+                ],
+                name="game_by_outcome",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                fields=[
+                    "south_bot",
+                    "result",
+                    "reason",
+                    "id",
+                    "private_club",
+                    "graded_bot",
+                    "is_hidden",
+                ],
+                name="game_by_south",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                fields=[
+                    "north_bot",
+                    "result",
+                    "reason",
+                    "id",
+                    "private_club",
+                    "graded_bot",
+                    "is_hidden",
+                ],
+                name="game_by_north",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                fields=[
+                    "south",
+                    "result",
+                    "reason",
+                    "id",
+                    "private_club",
+                    "graded_bot",
+                    "is_hidden",
+                ],
+                name="game_by_south_version",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                fields=[
+                    "north",
+                    "result",
+                    "reason",
+                    "id",
+                    "private_club",
+                    "graded_bot",
+                    "is_hidden",
+                ],
+                name="game_by_north_version",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                fields=[
+                    "south_bot",
+                    "north_bot",
+                    "result",
+                    "reason",
+                    "id",
+                    "private_club",
+                    "graded_bot",
+                    "is_hidden",
+                ],
+                name="game_by_bots",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                condition=models.Q(("worker_key__isnull", False)),
+                fields=["worker_key", "id"],
+                name="game_by_key",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                condition=models.Q(("is_hidden", False), ("is_new", True)),
+                fields=["ruleset", "private_club", "id"],
+                name="game_new",
             ),
         ),
         migrations.AddIndex(

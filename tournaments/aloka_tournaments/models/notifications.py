@@ -7,6 +7,7 @@ from aloka_tournaments.models.assignments import Assignment
 from aloka_tournaments.models.bots import Version
 from aloka_tournaments.models.clubs import Club, new_code
 from aloka_tournaments.models.matches import Match
+from aloka_tournaments.models.moderation import LogLine
 from aloka_tournaments.models.tournaments import Entry
 
 
@@ -20,6 +21,7 @@ class Notification(models.Model):
         RESULT = "result", _("A tournament that you entered ends")
         TEST = "test", _("A test reaches its verdict")
         GRADE = "grade", _("A grade is ready or changes")
+        MODERATION = "moderation", _("An organiser’s decision concerns you or your bot")
         STOPPED = "stopped", _("A version that worked stops building")
 
     user = models.ForeignKey(
@@ -37,6 +39,7 @@ class Notification(models.Model):
     assignment = models.ForeignKey(
         Assignment, models.CASCADE, null=True, blank=True, related_name="+"
     )
+    log_line = models.ForeignKey(LogLine, models.CASCADE, null=True, blank=True, related_name="+")
     fact = models.CharField(max_length=40, blank=True)
     """A verdict, a deadline or a grade's points, as it was then."""
 

@@ -46,6 +46,8 @@ def drop_old_news() -> None:
 def _events(since: datetime) -> Iterator[tuple[str, Callable[[], list[Notification]]]]:
     for kind, pk in of_tournaments.starts_and_ends(since):
         yield f"{kind} {pk}", partial(of_tournaments.for_entrants, kind, pk)
+    for pk in of_tournaments.decisions(since):
+        yield f"decision {pk}", partial(of_tournaments.for_those_concerned, pk)
     for pk, state in of_assignments.grading_states(since):
         digest = sha256(state.encode()).hexdigest()[:16]
         yield f"grades {pk} {digest}", partial(of_assignments.new_grades, pk, since)

@@ -1,12 +1,13 @@
 """News for entrants. It reads only a tournament's public columns, so it tells no hidden result."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from aloka_tournaments.models import Entry, Member, Notification, Tournament, Version
+from aloka_tournaments.clubs import sharing
+from aloka_tournaments.models import Entry, LogLine, Member, Notification, Tournament, Version
 
 Kind = Notification.Kind
 
@@ -50,6 +51,21 @@ def for_entrants(kind: Kind, tournament_id: int) -> list[Notification]:
         draft.key = str(tournament_id)
         best.setdefault(draft.user_id, draft)
     return [best[user] for user in sorted(best)]
+
+
+def decisions(since: datetime) -> Iterable[int]:
+    return LogLine.objects.filter(at__gte=since).order_by("pk").values_list("pk", flat=True)
+
+
+def for_those_concerned(line_id: int) -> list[Notification]:
+    drafts = []
+    for line in LogLine.objects.filter(pk=line_id).select_related("bot", "tournament__club"):
+        users = [line.helper_id] if line.helper_id else []
+        if line.bot and line.bot.owner_id:
+            users += sharing.team_of(line.bot.owner_id, line.bot.club_id)
+        about = {"key": str(line.pk), "log_line": line, "club_id": line.tournament.private_club_id}
+        drafts += [Notification(user_id=user, kind=Kind.MODERATION, **about) for user in users]
+    return drafts
 
 
 def _rank(entry: Entry) -> float:

@@ -6,7 +6,15 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from aloka_tournaments.models import Assignment, Entry, Match, Notification, Tournament, Version
+from aloka_tournaments.models import (
+    Assignment,
+    Entry,
+    LogLine,
+    Match,
+    Notification,
+    Tournament,
+    Version,
+)
 
 Kind = Notification.Kind
 
@@ -20,7 +28,9 @@ class News(NamedTuple):
 
 def with_subjects(notifications: QuerySet[Notification]) -> QuerySet[Notification]:
     subjects = ("version__bot", "entry__bot", "entry__tournament", "match__second__bot")
-    rows = notifications.select_related(*subjects, "assignment")
+    rows = notifications.select_related(
+        *subjects, "assignment", "log_line__bot", "log_line__tournament"
+    )
     return rows.defer("version__log", "match__second__log", "assignment__statement")
 
 
@@ -30,6 +40,8 @@ def news_of(notification: Notification) -> News:
         return _of_assignment(notification, notification.assignment)
     if notification.entry:
         return _of_entry(kind, notification.entry)
+    if notification.log_line:
+        return _of_decision(notification.log_line)
     assert notification.version
     if notification.match:
         return _of_test(notification.fact, notification.version, notification.match)
@@ -80,6 +92,19 @@ def _of_entry(kind: str, entry: Entry) -> News:
         detail = _("%(bot)s is out (%(reason)s).")
         words["reason"] = entry.get_status_display()
     return News(title % words, detail % words, tournament.get_absolute_url(), deadline)
+
+
+def _of_decision(line: LogLine) -> News:
+    titles: dict[str, str] = {
+        LogLine.Act.DISQUALIFY: _("%(bot)s was disqualified from %(tournament)s"),
+        LogLine.Act.REINSTATE: _("%(bot)s was reinstated in %(tournament)s"),
+        LogLine.Act.HIDE: _("The managers of %(tournament)s have hidden a text of %(bot)s"),
+        LogLine.Act.SHOW: _("The managers of %(tournament)s show a text of %(bot)s again"),
+        LogLine.Act.ADD_HELPER: _("You are now a helper of %(tournament)s"),
+        LogLine.Act.REMOVE_HELPER: _("You are no longer a helper of %(tournament)s"),
+    }
+    title = titles[line.act] % {"bot": line.bot or "", "tournament": line.tournament.name}
+    return News(title, line.reason, f"{line.tournament.get_absolute_url()}log/")
 
 
 def _of_assignment(notification: Notification, assignment: Assignment) -> News:

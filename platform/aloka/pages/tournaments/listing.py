@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from aloka import access
 from aloka.pages.common.game_terms import ruleset_choices
+from aloka.pages.contests.links import ContestLink, contests_of
 from aloka.pages.tournaments.format_names import format_text
 from aloka_engines.rulesets.names import find_ruleset
 from aloka_tournaments.models import Entry, Tournament
@@ -26,6 +27,7 @@ class Listing(NamedTuple):
     format: str
     entrants: int
     winner: str
+    contest: ContestLink | None
 
 
 @require_safe
@@ -48,10 +50,12 @@ def tournaments(request: HttpRequest) -> HttpResponse:
     finished = [each for each in page if each.status == Status.FINISHED]
     first = entered.filter(tournament__in=finished, standing__rank=1)
     winners = dict(first.values_list("tournament", "bot_name"))
+    contests = contests_of(page)
 
     def listing(each: Tournament) -> Listing:
         title = str(format_text(each.format).title)
-        return Listing(each, title, each.size or counts.get(each.pk, 0), winners.get(each.pk, ""))
+        entrants = each.size or counts.get(each.pk) or each.advance or 0
+        return Listing(each, title, entrants, winners.get(each.pk, ""), contests.get(each.pk))
 
     groups = [
         (_GROUPS[number], [listing(each) for each in members])

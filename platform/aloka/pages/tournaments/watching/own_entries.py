@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from aloka import access
 from aloka.access import Visitor
+from aloka_tournaments.events.entrants.entries import takes_entries
 from aloka_tournaments.events.stages.chain import next_stages
 from aloka_tournaments.models import Entry, Tournament, Version
 
@@ -21,7 +22,7 @@ Status = Tournament.Status
 class Note(NamedTuple):
     text: str
     tone: str = ""
-    """`good`, `bad` or blank."""
+    """`good`, `bad`, blank, or `awaited` for a build that will play if it passes."""
     url: str = ""
 
 
@@ -34,8 +35,12 @@ class OwnEntry:
     is_pending: bool = False
     """Whether a build or a result will soon change its notes."""
 
+    @property
+    def is_in(self) -> bool:
+        return self.entry.status in Entry.IN_THE_RUNNING
 
-def own_rows(user: Visitor, tournament: Tournament) -> QuerySet[Entry]:
+
+def _own_rows(user: Visitor, tournament: Tournament) -> QuerySet[Entry]:
     if user is None or not user.is_authenticated:
         return Entry.objects.none()
     own = tournament.entries.filter(Q(bot__owner=user.pk) | Q(bot__in=access.own_bots(user)))
@@ -46,7 +51,9 @@ def own_rows(user: Visitor, tournament: Tournament) -> QuerySet[Entry]:
 
 
 def own_entries(user: Visitor, tournament: Tournament) -> list[OwnEntry]:
-    rows = list(own_rows(user, tournament)[:_MOST_DESCRIBED])
+    rows = _own_rows(user, tournament)
+    if not takes_entries(tournament):  # Until then, each needs its button to withdraw.
+        rows = rows[:_MOST_DESCRIBED]
     following = list(next_stages(tournament)) if rows and tournament.started_at else []
     return [_described(entry, tournament, following) for entry in rows]
 
@@ -56,7 +63,7 @@ def not_in_stage(user: Visitor, stage: Tournament) -> list[OwnEntry]:
     previous = stage.previous
     if previous is None or stage.status == Status.CANCELLED:
         return []
-    rows = own_rows(user, previous)[:_MOST_DESCRIBED]
+    rows = _own_rows(user, previous)[:_MOST_DESCRIBED]
     absent = [entry for entry in rows if _entry_in(stage, entry) is None]
     if stage.filled_at:
         return [OwnEntry(entry, [_qualification(entry, stage)]) for entry in absent]

@@ -1,8 +1,8 @@
 """The part of a tournament's page that depends on who reads it. It is never cached."""
 
 from typing import Any
+from zlib import crc32
 
-from django.db.models import OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -11,11 +11,12 @@ from django.views.decorators.http import require_safe
 from aloka import access
 from aloka.access import Visitor
 from aloka.pages.tournaments.finding import find_tournament
+from aloka.pages.tournaments.watching.own_entries import not_in_stage, own_entries
 from aloka.pages.tournaments.watching.polls import nothing_new
 from aloka.visited_tournaments import code_for, tournament_url
 from aloka_tournaments.events.entrants import awaited_builds, entries
 from aloka_tournaments.jobs import scheduler_pulse
-from aloka_tournaments.models import Entry, Match, Tournament, Version
+from aloka_tournaments.models import Match, Tournament
 
 ORGANISER_POLL_MS = 2000
 ENTRY_POLL_MS = 10_000
@@ -60,31 +61,21 @@ def panel_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any
         takes_entries and (is_author or not manages) and access.may_enter(request.user, tournament)
     )
     state = (tournament.status, takes_entries, bool(tournament.frozen_at), *trouble.values())
-    if takes_entries:
-        state += tuple(entry.newest_status for entry in context.get("own_entries", ()))
+    if own := context.get("own_entries"):
+        state += (crc32(repr([(each.entry.pk, each.notes) for each in own]).encode()),)
     return context | {"panel_revision": "-".join(map(str, state))}
 
 
 def _for_author(user: Visitor, tournament: Tournament, takes_entries: bool) -> dict[str, Any]:
-    present = tournament.entries.filter(
-        Q(bot__owner=user and user.pk) | Q(bot__in=access.own_bots(user))
-    )
-    if tournament.status == Tournament.Status.OPEN:
-        present = present.exclude(status__in=(Entry.Status.WITHDRAWN, Entry.Status.DELETED))
-    newest = Version.objects.filter(bot=OuterRef("bot"), is_candidate=False).order_by("-number")[:1]
-    own = list(
-        present.select_related("bot")
-        .annotate(
-            newest_number=Subquery(newest.values("number")),
-            newest_status=Subquery(newest.values("status")),
-        )
-        .order_by("pk")
-    )
+    own = own_entries(user, tournament)
+    context: dict[str, Any] = {"own_entries": own + not_in_stage(user, tournament)}
+    if any(each.is_pending for each in context["own_entries"]):
+        context["panel_every"] = ENTRY_POLL_MS
     if not takes_entries or len(own) >= tournament.entries_per_person:
-        return {"own_entries": own}
+        return context
     bots = entries.admissible(tournament, access.own_bots(user))
-    others = bots.exclude(entries__in=own).order_by("is_retired", "name")
-    return {"own_entries": own, "may_enter": True, "own_bots": others}
+    others = bots.exclude(entries__in=[each.entry for each in own]).order_by("is_retired", "name")
+    return context | {"may_enter": True, "own_bots": others}
 
 
 def _trouble(tournament: Tournament) -> dict[str, int]:
