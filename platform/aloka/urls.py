@@ -26,6 +26,7 @@ urlpatterns = [
     path("", include("aloka.pages.learn.urls")),
     path("", include("aloka.pages.sharing.urls")),
     path("language/", login_not_required(set_language), name="set_language"),
+    path("api/worker/", include("aloka.api.workers")),
     path("api/v1/", include("aloka.api.urls")),
     path("", include("aloka.operations.urls")),
     path("admin/", admin.site.urls),

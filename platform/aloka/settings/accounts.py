@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from aloka.settings import environment
+from aloka.common_settings import environment
 from aloka.settings.security import ALOKA_URL
 
 ALOKA_PRIVATE = environment.switch("ALOKA_PRIVATE", default=False)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from django.core.exceptions import ImproperlyConfigured
 
-from aloka.settings import environment
+from aloka.common_settings import environment
 from aloka_engines.rulesets.names import read_ruleset
 from aloka_sandbox.limits import Limits
 from aloka_tournaments.arena.limits import (
@@ -84,7 +84,5 @@ ALOKA_MAX_ENTRANTS = environment.limit("entrants", 1024)
 ALOKA_MAX_MATCH_GAMES = environment.limit("match_games", 1000)
 
 ALOKA_KEEP_LOGS_DAYS = environment.number("ALOKA_KEEP_LOGS_DAYS", 30)
-ALOKA_KEEP_BUILDS_DAYS = environment.number("ALOKA_KEEP_BUILDS_DAYS", 14)
 
 ALOKA_LEASE_SECONDS = environment.number("ALOKA_LEASE_SECONDS", 15, least=3)
-ALOKA_STOP_SECONDS = environment.number("ALOKA_STOP_SECONDS", 3, least=0)

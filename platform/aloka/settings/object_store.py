@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
-from aloka.settings import environment
+from aloka.common_settings import environment
 
 _TRIES = 2
 

@@ -7,7 +7,7 @@ import idna
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
-from aloka.settings import environment
+from aloka.common_settings import environment
 from aloka.settings.data_folder import stored_secret_key
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}

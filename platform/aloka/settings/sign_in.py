@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 from aloka.accounts.sign_in.addresses import DISCOVERY_PATH, is_protected
-from aloka.settings import environment
+from aloka.common_settings import environment
 from aloka.settings.accounts import ALOKA_SIGNUP
 from aloka.settings.security import ALOKA_URL
 

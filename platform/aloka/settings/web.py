@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from aloka.settings import environment
+from aloka.common_settings import environment
 from aloka.settings.limits import ALOKA_MAX_ENTRANTS
 
 _PACKAGE = Path(__file__).resolve().parents[1]

@@ -21,9 +21,10 @@ class Option:
     """A part of the stored plan, so a field is never renamed."""
 
     name: str
-    default: float
-    min: float
-    max: float
+    # With `float` alone, a whole number would not stay whole when an order is read from JSON.
+    default: int | float
+    min: int | float
+    max: int | float
 
     @property
     def is_whole(self) -> bool:

@@ -57,6 +57,12 @@ class MatchSettings:
     second_time_control: TimeControl | None = None
     """The second bot's own clock. `time_control` is then the first bot's alone."""
 
+    def openings(self, dialects: Iterable[str]) -> tuple[tuple[Line, ...], int]:
+        """The lines in the order of the pairs, and the plies of an opening."""
+        asked = self.opening_plies
+        lines = shuffle_lines(self.ruleset, self.lines, self.seed, asked)
+        return lines, choose_opening_plies(self.ruleset, dialects, (asked or 0) if lines else asked)
+
 
 class Arena:
     """Any method may raise `SandboxFaultError`, by which no bot loses anything."""
@@ -135,10 +141,8 @@ class Arena:
         Holds a core and its processes until it is exhausted or closed, by the same thread.
         `while_waiting` is called again and again while the core is lent, and may raise.
         """
-        ruleset, dialects = settings.ruleset, (first.dialect, second.dialect)
-        asked = settings.opening_plies
-        lines = shuffle_lines(ruleset, settings.lines, settings.seed, asked)
-        plies = choose_opening_plies(ruleset, dialects, (asked or 0) if lines else asked)
+        ruleset = settings.ruleset
+        lines, plies = settings.openings((first.dialect, second.dialect))
         table = Table(self._player(first), self._player(second), fresh=settings.fresh)
         first_time, second_time = settings.time_control, settings.second_time_control
         try:

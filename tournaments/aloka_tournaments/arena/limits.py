@@ -1,10 +1,11 @@
 """The limits on games and matches. Those on programs are in `aloka_sandbox.limits`."""
 
 import os
+from dataclasses import asdict
 
 from aloka_engines.referee.game import STARVED_PERCENT
 from aloka_engines.time_control import TimeControl
-from aloka_sandbox.limits import read_limit
+from aloka_sandbox.limits import Limits, read_limit
 
 DEFAULT_TIME_CONTROL = "100ms"
 
@@ -43,6 +44,16 @@ def max_move_seconds() -> int:
 
 def max_bank_minutes() -> int:
     return read_limit("bank_minutes", 30)
+
+
+def limits_as_variables() -> dict[str, str]:
+    """All that carrying out an order reads, for a worker that has none of the site's settings."""
+    values = asdict(Limits.from_environment()) | {
+        "comment_chars": max_comment_chars(),
+        "starved_percent": max_starved_percent(),
+        "trial_seconds": max_trial_seconds(),
+    }
+    return {f"ALOKA_MAX_{name.upper()}": str(value) for name, value in values.items()}
 
 
 def parse_time_control(text: str) -> TimeControl:

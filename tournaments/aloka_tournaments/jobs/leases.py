@@ -4,9 +4,7 @@ Every step is a conditional update, so that of two who race only one goes on.
 """
 
 import logging
-import os
 import secrets
-import socket
 import threading
 import time
 from collections.abc import Iterator
@@ -20,8 +18,10 @@ from django.db import close_old_connections, connection
 from django.db.models import F, QuerySet
 
 from aloka_tournaments.jobs import faults
+from aloka_tournaments.jobs.observing import ClaimLostError as ClaimLostError
+from aloka_tournaments.jobs.presence import process_name
 from aloka_tournaments.jobs.queues import after, queue_row
-from aloka_tournaments.jobs.registry import J
+from aloka_tournaments.jobs.registry import KINDS, J, kind_of
 from aloka_tournaments.models import Job
 from aloka_tournaments.orders.observer import StoppingError
 
@@ -29,10 +29,6 @@ MAX_ATTEMPTS = 5
 _LONGEST_PAUSE_SECONDS = 300
 
 logger = logging.getLogger(__name__)
-
-
-class ClaimLostError(Exception):
-    """The job went to somebody else, or was cancelled. What was done for it is dropped."""
 
 
 @dataclass
@@ -53,43 +49,67 @@ class Claim(Generic[J]):
         for name, value in changes.items():
             setattr(self.job, name, value)
 
+    def renew(self) -> bool:
+        return bool(self.row().update(due_at=after(settings.ALOKA_LEASE_SECONDS)))
 
-def claim_job(model: type[J], pk: object, ticket: str) -> Claim[J] | None:
-    """None if the message is stale: somebody has the job, or it was queued anew or cancelled."""
-    token = secrets.token_hex(16)
-    jobs = model._default_manager.filter(pk=pk)
-    jobs.filter(state=Job.State.QUEUED, token=ticket).update(
+    def hand_back(self) -> bool:
+        return hand_back(self.job, self.row())
+
+
+def claim_job(
+    model: type[J],
+    pk: object,
+    ticket: str,
+    token: str | None = None,
+    worker: str | None = None,
+    key_id: int | None = None,
+) -> Claim[J] | None:
+    """None if the message is stale: somebody has the job, or it was queued anew or cancelled.
+
+    With the `token` of a claim that still stands, it gives that claim again.
+    """
+    token = token or secrets.token_hex(16)
+    model._default_manager.filter(pk=pk, state=Job.State.QUEUED, token=ticket).update(
         state=Job.State.RUNNING,
         token=token,
         due_at=after(settings.ALOKA_LEASE_SECONDS),
         attempts=F("attempts") + 1,
-        worker=process_name(),
+        worker=worker or process_name(),
+        worker_key=key_id,
     )
-    job = jobs.filter(token=token).first()
-    return Claim(job) if job else None
+    return find_claim(model, pk, token)
+
+
+def find_claim(model: type[J], pk: object, token: str) -> Claim[J] | None:
+    kind = kind_of(model)
+    jobs = model._default_manager.filter(pk=pk, token=token)
+    if kind.related:
+        jobs = jobs.select_related(*kind.related).defer(*kind.unread)
+    return next(map(Claim, jobs), None)
 
 
 @contextmanager
 def claiming(model: type[J], pk: object, ticket: str) -> Iterator[Claim[J] | None]:
-    """Claim a job, and renew its lease for the length of the block.
-
-    Whatever goes wrong inside is recorded as a fault, and the job is tried again later.
-    """
+    """Claim a job, and renew its lease for the length of the block."""
     claim = claim_job(model, pk, ticket)
     if claim is None:
         yield None
         return
+    with guarding(claim), _renewing(claim):
+        yield claim
 
+
+@contextmanager
+def guarding(claim: Claim[J]) -> Iterator[None]:
+    """Whatever goes wrong inside is recorded as a fault, and the job is tried again later."""
     job = claim.job
     try:
-        with _renewing(claim):
-            yield claim
+        yield
     except ClaimLostError:
         logger.info("The job is no longer ours", extra={"work": job.title})
-        # Whoever cancelled it may be waiting for this process.
-        model._default_manager.filter(pk=pk, state=Job.State.CANCELLED).update(due_at=None)
+        let_go(type(job), job.pk)
     except StoppingError:
-        queue_row(job, claim.row(), attempts=job.attempts - 1)
+        claim.hand_back()
     except Exception as error:
         message = faults.log_fault(job.title, error)
         close_old_connections()
@@ -101,11 +121,28 @@ def claiming(model: type[J], pk: object, ticket: str) -> Iterator[Claim[J] | Non
             retry_later(job, claim.row(), message)
 
 
-def process_name() -> str:
-    return f"{socket.gethostname()[:100]}:{os.getpid()}"
+def let_go(model: type[J], pk: object) -> None:
+    """Whoever cancelled a job may be waiting for its worker."""
+    model._default_manager.filter(pk=pk, state=Job.State.CANCELLED).update(due_at=None)
 
 
-def retry_later(job: J, row: QuerySet[J], message: str, pause: float | None = None) -> None:
+def hand_back(job: J, row: QuerySet[J], pause: float = 0) -> bool:
+    """Queue it as if it had not been claimed. After a pause, it is the sweep that sends it."""
+    attempts = max(job.attempts - 1, 0)
+    if not pause:
+        return queue_row(job, row, attempts=attempts)
+    waiting = {"state": Job.State.QUEUED, "token": secrets.token_hex(16), "due_at": after(pause)}
+    return bool(row.update(**waiting, attempts=attempts))
+
+
+def extend_keyed_leases() -> None:
+    """After an outage of the site, in which keyed workers played on but could renew nothing."""
+    for kind in KINDS:
+        running = kind.model._default_manager.filter(state=Job.State.RUNNING, due_at__isnull=False)
+        running.exclude(worker_key=None).update(due_at=after(settings.ALOKA_LEASE_SECONDS))
+
+
+def retry_later(job: J, row: QuerySet[J], message: str, pause: float | None = None) -> bool:
     """Record a fault. The sweep sends the job again after a pause that doubles with each."""
     if job.attempts >= MAX_ATTEMPTS:
         state, ticket, pause = Job.State.STALLED, "", None
@@ -114,8 +151,10 @@ def retry_later(job: J, row: QuerySet[J], message: str, pause: float | None = No
     if pause is None:
         pause = min(2 ** (job.attempts - 1), _LONGEST_PAUSE_SECONDS)
     attempts = min(job.attempts, 2 * MAX_ATTEMPTS)
-    if row.update(state=state, token=ticket, due_at=after(pause), attempts=attempts):
-        faults.record_fault(job.title, message, job.event_id, job.worker)
+    if not row.update(state=state, token=ticket, due_at=after(pause), attempts=attempts):
+        return False
+    faults.record_fault(job.title, message, job.event_id, job.worker)
+    return True
 
 
 @contextmanager
@@ -126,7 +165,7 @@ def _renewing(claim: Claim[J]) -> Iterator[None]:
     def renew() -> None:
         while not finished.wait(lease / 5):
             try:
-                if not claim.row().update(due_at=after(lease)):
+                if not claim.renew():
                     claim.lost.set()
                     break
             except DatabaseError:

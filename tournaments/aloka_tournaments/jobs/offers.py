@@ -10,23 +10,25 @@ import random
 from collections import Counter
 from collections.abc import Collection
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from aloka_sandbox.languages import LANGUAGES
+from aloka_tournaments.jobs.presence import REPORT_SECONDS, Toolchains
 from aloka_tournaments.jobs.registry import needs_of
 from aloka_tournaments.models import Worker
 
-REPORT_SECONDS = 3
 _SILENCE = timedelta(seconds=4 * REPORT_SECONDS)
-
-Toolchains = dict[str, dict[str, Any]]
 
 
 def live_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=Now() - _SILENCE)
+
+
+def is_database_worker_live() -> bool:
+    """Only those take the jobs that are not portable."""
+    return live_workers().filter(key=None).exists()
 
 
 def offer_of(toolchains: Toolchains) -> frozenset[str]:

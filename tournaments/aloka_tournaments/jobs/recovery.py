@@ -10,7 +10,12 @@ from aloka_tournaments.jobs import leases, offers, queues
 from aloka_tournaments.jobs.faults import contained
 from aloka_tournaments.jobs.registry import KINDS, J, kind_of
 from aloka_tournaments.jobs.workers import Capacity
-from aloka_tournaments.models import Job
+from aloka_tournaments.keyed import strikes
+from aloka_tournaments.models import HeldOrder, Job, Strike
+
+_SILENCE = "The worker stopped answering."
+_LEASES_BEFORE_DOUBT = 10
+"""Junk in a queue can stand in for a lost message, so a long wait has one sent in any case."""
 
 
 def recover(model: type[J], capacity: Capacity) -> None:
@@ -20,7 +25,10 @@ def recover(model: type[J], capacity: Capacity) -> None:
     for job in overdue.filter(state=Job.State.RUNNING):
         with contained(job.title, job.event_id):
             row = overdue.filter(pk=job.pk, token=job.token)
-            leases.retry_later(job, row, "The worker stopped answering.", pause=0)
+            if held := HeldOrder.objects.filter(pk=job.token).first():
+                strikes.blame(held, job, row, Strike.Cause.DROPPED, _SILENCE)
+            else:
+                leases.retry_later(job, row, _SILENCE, pause=0)
     # In a queue that nobody serves, messages would just pile up.
     served = overdue.filter(queue__in=capacity.queues)
     _resend_lost(served.filter(state=Job.State.QUEUED))
@@ -44,11 +52,14 @@ def _resend_lost(overdue: QuerySet[J]) -> None:
         if sum(map(queues.length, places[name]))
         < sum(count for other, count in expected.items() if places[other] & places[name])
     }
+    long_ago = queues.after(-_LEASES_BEFORE_DOUBT * settings.ALOKA_LEASE_SECONDS)
+    doubted = set(overdue.filter(due_at__lt=long_ago).values_list("pk", flat=True))
     for job in jobs:
         with contained(job.title, job.event_id):
             # The ticket stays, so that a message that is only slow keeps its place in the queue.
             row = overdue.filter(pk=job.pk, token=job.token)
-            if job.queue in short and row.update(due_at=queues.after(settings.ALOKA_LEASE_SECONDS)):
+            is_lost = job.queue in short or job.pk in doubted
+            if is_lost and row.update(due_at=queues.after(settings.ALOKA_LEASE_SECONDS)):
                 queues.send(job, job.token)
 
 

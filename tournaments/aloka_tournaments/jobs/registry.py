@@ -39,6 +39,12 @@ class JobKind(Generic[J, Order, Outcome]):
     """Whether a worker has a process for each of its cores, instead of just one."""
     guest_of: str | None = None
     """The `queue` of the kind whose processes serve this one too. It then has none of its own."""
+    is_portable: bool = False
+    """Whether a keyed worker may take it. Its order then needs a line in `orders/errands.py`."""
+    related: tuple[str, ...] = ()
+    """Rows to read with the job's own."""
+    unread: tuple[str, ...] = ()
+    """Their long columns."""
 
     draw_up: "Callable[[Claim[J]], Order | None]"
     """Reads the order from the database. None if it has given the claim up instead."""

@@ -1,40 +1,17 @@
 """Which workers are alive, and what they can do together."""
 
-import socket
 from collections import Counter
-from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from django.db.models.functions import Now
 
-from aloka_tournaments.jobs import leases, queues
-from aloka_tournaments.jobs.offers import Toolchains, live_workers, offer_of
+from aloka_tournaments.jobs import offers, queues
+from aloka_tournaments.jobs.offers import live_workers, offer_of
+from aloka_tournaments.jobs.presence import Presence, Toolchains
 from aloka_tournaments.jobs.registry import KINDS
 from aloka_tournaments.ladder.scales import live_scales, record_change
 from aloka_tournaments.models import Run, Version, Worker
-
-
-def _machine() -> str:
-    try:
-        return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
-    except OSError:
-        return socket.gethostname()[:64]
-
-
-@dataclass(frozen=True)
-class Presence:
-    cores: int
-    slots: int
-    sandbox: str
-    toolchains: Toolchains
-    name: str = field(default_factory=leases.process_name)
-    machine: str = field(default_factory=_machine)
-
-    def describe(self) -> str:
-        languages = ", ".join(self.toolchains)
-        return f"Games at once: {self.slots}. Sandbox: {self.sandbox}. Languages: {languages}."
 
 
 class Capacity(NamedTuple):
@@ -47,18 +24,52 @@ class Capacity(NamedTuple):
 
 
 def report(presence: Presence) -> None:
-    if live_workers().filter(name=presence.name).update(seen_at=Now()):
-        return
+    if not is_still_there(presence.name):
+        add(presence)
+        greet(retries=True)
+
+
+def is_still_there(name: str, key_id: int | None = None) -> bool:
+    """Note that a worker is alive. False if it must join first."""
+    return bool(live_workers().filter(name=name, key=key_id).update(seen_at=Now()))
+
+
+def add(presence: Presence, key_id: int | None = None) -> None:
     details = {name: value for name, value in vars(presence).items() if name != "name"}
-    Worker.objects.update_or_create(name=presence.name, defaults={**details, "seen_at": Now()})
-    # A worker that joins may fix what had stalled, or bring the ladder a language.
-    retry_stalled_work()
+    details |= {"key_id": key_id, "seen_at": Now()}
+    Worker.objects.update_or_create(name=presence.name, defaults=details)
+
+
+def greet(*, retries: bool) -> None:
+    """A worker that joins may fix what had stalled, or bring the ladder a language."""
+    if retries:
+        retry_stalled_work()
     _wake_ladders()
 
 
 def leave(presence: Presence) -> None:
-    Worker.objects.filter(name=presence.name).delete()
-    _wake_ladders()
+    if Worker.objects.filter(name=presence.name).delete()[0]:
+        _wake_ladders()
+
+
+def dismiss(key_id: int) -> None:
+    if Worker.objects.filter(key=key_id).delete()[0]:
+        _wake_ladders()
+
+
+def queues_by_process(presence: Presence, *, is_keyed: bool = False) -> dict[str, list[str]]:
+    """A worker's processes: for each kind of job, one or one for each core."""
+    taken = [kind for kind in KINDS if kind.is_portable or not is_keyed]
+    processes = {}
+    for host in (kind for kind in KINDS if not kind.guest_of):
+        kinds = [kind for kind in taken if kind is host or kind.guest_of == host.queue]
+        served = {queue for kind in kinds for queue in kind.queues_served(presence.toolchains)}
+        served = set(filter(offers.is_direct, served))
+        served |= {offers.own_queue(kind.queue, presence.toolchains) for kind in kinds if kind.bots}
+        numbered = [f"{host.queue}-{slot + 1}" for slot in range(presence.slots)]
+        for name in numbered if host.on_every_core else [host.queue]:
+            processes[name] = sorted(served)
+    return processes
 
 
 def retry_stalled_work() -> int:
@@ -68,11 +79,11 @@ def retry_stalled_work() -> int:
 def capacity() -> Capacity:
     slots: Counter[str] = Counter()
     cores: dict[str, int] = {}
-    offers = set()
+    offered = set()
     for worker in live_workers():
         slots[worker.machine] += worker.slots
         cores[worker.machine] = max(worker.cores, cores.get(worker.machine, 0))
-        offers.add((frozenset(worker.toolchains), offer_of(worker.toolchains)))
+        offered.add((frozenset(worker.toolchains), offer_of(worker.toolchains)))
     drafts = Run.objects.filter(state__in=Run.UNFINISHED)
     special, others = (
         rows.filter(extra_needs__gt="").values_list("language", "extra_needs")
@@ -81,7 +92,7 @@ def capacity() -> Capacity:
     wanted = ["+".join(row) for row in special.union(others)]
     runs = [
         languages | {needs for needs in wanted if offer.issuperset(needs.split("+"))}
-        for languages, offer in offers
+        for languages, offer in offered
     ]
     return Capacity(
         sum(min(slots[machine], cores[machine]) for machine in slots),

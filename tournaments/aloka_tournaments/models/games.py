@@ -8,6 +8,7 @@ from aloka_tournaments.models.bots import Bot, Version
 from aloka_tournaments.models.clubs import Club
 from aloka_tournaments.models.matches import Match
 from aloka_tournaments.models.tournaments import Tournament
+from aloka_tournaments.models.worker_keys import key_reference
 
 # Who may see a game is at the end of each index that lists read, so that they need no row for it.
 _BY_ID = ("id", "private_club", "graded_bot", "is_hidden")
@@ -52,6 +53,8 @@ class Game(models.Model):
     north_score = models.PositiveSmallIntegerField()
     starved = models.BooleanField(default=False)
     """Other programs kept a bot from its core. The game stands, but is not rated."""
+    worker_key = key_reference()
+    """That of the keyed worker that played it."""
     is_void = models.BooleanField(default=False)
     """An operator does not trust the worker that played it. It is not rated."""
 
@@ -80,6 +83,11 @@ class Game(models.Model):
                 fields=["private_club", "id"],
                 condition=models.Q(private_club__isnull=False),
                 name="game_by_club",
+            ),
+            models.Index(
+                fields=["worker_key", "id"],
+                condition=models.Q(worker_key__isnull=False),
+                name="game_by_key",
             ),
             models.Index(
                 fields=["ruleset", "private_club", "id"],

@@ -1,6 +1,8 @@
 from django.db import models
 
 KEY_NAME_LENGTH = 40
+USUAL_CORES = 64
+MOST_CORES = 4096
 
 
 class WorkerKey(models.Model):

@@ -26,8 +26,8 @@ def restore(
     Example: DATABASE_URL=postgres://... aloka restore aloka.backup
     """
     set_up_django()
+    from aloka.common_settings import environment
     from aloka.operations.backups.restoring import restore_site
-    from aloka.settings import environment
 
     with stopping_cleanly(), explaining_failure(f"Cannot restore {file}"):
         manifest = restore_site(file.expanduser(), replace_unused=replace_unused)

@@ -5,11 +5,11 @@ import os
 from aloka.cli.errors import CommandError
 
 
-def set_up_django() -> None:
+def set_up_django(settings_module: str = "aloka.settings") -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
 
-    os.environ["DJANGO_SETTINGS_MODULE"] = "aloka.settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = settings_module
     # A refit is small, and must not take the cores of the games beside it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

@@ -15,10 +15,10 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
 from aloka import migrating
+from aloka.common_settings import environment
 from aloka.operations.backups import archive, tables
 from aloka.operations.backups.archive import BackupError, Manifest, Reader
 from aloka.operations.backups.overwrite_check import refuse_to_overwrite
-from aloka.settings import environment
 from aloka.settings.data_folder import SECRET_KEY_FILE
 from aloka_tournaments.bots import stored_sources
 from aloka_tournaments.jobs import queues

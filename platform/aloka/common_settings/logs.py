@@ -1,6 +1,6 @@
 """Logs, as text for a person or as JSON lines for a collector, and who may read the metrics."""
 
-from aloka.settings import environment
+from aloka.common_settings import environment
 
 _level = environment.choice("ALOKA_LOG_LEVEL", "warning", "info", "debug", "error").upper()
 

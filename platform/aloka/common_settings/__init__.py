@@ -1,0 +1,1 @@
+"""The settings that a keyed worker reads too. Importing `aloka.settings` would load the rest."""
