@@ -11,10 +11,11 @@ from aloka.pages.tournaments import format_names
 from aloka.pages.tournaments.ceremony.scenes import scene_of
 from aloka.pages.tournaments.entrants import Entrant, by_seed, load_entrants
 from aloka.pages.tournaments.paging import Selection
-from aloka.pages.tournaments.results import leaders, standings
+from aloka.pages.tournaments.results import leaders, stages, standings
 from aloka.pages.tournaments.results.bracket_layout import lay_out_bracket
 from aloka.pages.tournaments.results.cross_table import lay_out_cross_table
 from aloka.pages.tournaments.results.featured import featured
+from aloka.pages.tournaments.results.groups import lay_out_groups
 from aloka.pages.tournaments.results.match_boxes import box_of, match_rows, stage_of
 from aloka.pages.tournaments.results.round_matches import lay_out_round
 from aloka.pages.tournaments.results.time_left import time_left
@@ -71,6 +72,7 @@ def overview_context(
         "every": 0
         if tournament.is_over and not (tournament.recounting or tournament.shows_hidden)
         else _POLL_MS,
+        **stages.links_context(tournament),
     }
     if not tournament.is_over:
         context["duration"] = time_left(tournament)
@@ -99,6 +101,7 @@ def _results(
         "pages": [] if projector else pages,
         "tiebreaks": [format_names.TIEBREAKS[name] for name in kind.tiebreaks],
         "leaders": leaders.leaders(tournament, everyone),
+        "cut": stages.show_cut(tournament, everyone),
         "playing": [box_of(match, entrants) for match in playing[:MOST_PLAYING]],
     }
     if scene := scene_of(tournament, entrants, everyone):
@@ -111,7 +114,11 @@ def _results(
             "bracket": lay_out_bracket(tournament, entrants, selection, one_screen=projector),
             "level_match_rule": format_names.level_match_rule(),
         }
-    if kind.view == "cross-table" and not (projector and len(everyone) > PROJECTOR_ROWS):
+    if groups := lay_out_groups(
+        tournament, entrants, everyone, context["cut"], selection, projector=projector
+    ):
+        context["groups"] = groups
+    elif kind.view == "cross-table" and not (projector and len(everyone) > PROJECTOR_ROWS):
         context["cross_table"] = lay_out_cross_table(
             tournament, entrants, rows, everyone, selection
         )
