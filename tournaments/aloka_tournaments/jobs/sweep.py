@@ -8,6 +8,7 @@ from aloka_tournaments.bots import build_queue
 from aloka_tournaments.clubs.assignments import grading
 from aloka_tournaments.editor import run_queue
 from aloka_tournaments.events import hold_ups, next_matches, revealing, scoresheets, starting
+from aloka_tournaments.events.ceremony import preparing
 from aloka_tournaments.jobs import recovery, workers
 from aloka_tournaments.jobs.faults import contained
 from aloka_tournaments.jobs.registry import KINDS
@@ -54,6 +55,9 @@ def sweep() -> None:
         run_queue.dispatch(capacity)
     with contained("dispatch of challenges and ladders"):
         dispatch.dispatch_others(capacity)
+    for tournament in preparing.unprepared():
+        with contained(f"ceremony of tournament {tournament.pk}", tournament.pk):
+            preparing.prepare(tournament)
     with contained("dispatch of analyses"):
         analyses.dispatch(capacity)
     with contained("dispatch of mail"):
