@@ -53,6 +53,7 @@ COMMANDS: tuple[_Entry, ...] = (
     _Entry("serve", _OPERATORS),
     _Entry("web", _OPERATORS),
     _Entry("worker", _OPERATORS),
+    _Entry("worker-key", _OPERATORS),
     _Entry("scheduler", _OPERATORS),
     _Entry("doctor", _OPERATORS),
     _Entry("backup", _OPERATORS),
@@ -102,7 +103,8 @@ def build_app() -> typer.Typer:
             )
 
     for entry in COMMANDS:
-        function = getattr(import_module(f"{entry.users.package}.{entry.name}"), entry.name)
+        name = entry.name.replace("-", "_")
+        function = getattr(import_module(f"{entry.users.package}.{name}"), name)
         app.command(entry.name, cls=Command, rich_help_panel=entry.users.heading)(function)
     return app
 

@@ -42,6 +42,10 @@ def named(name: str) -> WorkerKey:
     raise ValueError(f"There is no key {name.strip()}. `aloka worker-key --list` shows them all.")
 
 
+def is_taken(name: str) -> bool:
+    return WorkerKey.objects.filter(name=_clean_name(name), revoked_at=None).exists()
+
+
 def set_cores(key: WorkerKey, cores: int) -> None:
     WorkerKey.objects.filter(pk=key.pk).update(cores=_clean_cores(cores))
     workers.dismiss(key.pk)  # They join again, as far as there is room.
