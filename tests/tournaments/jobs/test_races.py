@@ -147,7 +147,7 @@ def test_results_are_stored_while_every_row_that_they_share_is_locked(cast, sett
     event, other = cast.tournament(versions), cast.tournament(versions)
     cast.worker.cores = cast.worker.slots = 8
     cast.worker.save()
-    challenge = challenges.create_challenge(cast.owner.pk, *versions, games=2)
+    challenge = challenges.challenge(cast.owner.pk, *versions, games=2)
     refitting.refit("awale")
     sweep.sweep()
     ladder = Match.objects.filter(kind="ladder", state="queued").first()

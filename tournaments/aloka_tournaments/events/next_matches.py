@@ -120,7 +120,7 @@ def _store_rounds(tournament: Tournament, format: FixedFormat, capacity: Capacit
         tournament.rounds_made += 1
         field = format_values.field_of(tournament)
         stored += len(
-            _store(tournament, field, format.round_pairings(field, tournament.rounds_made))
+            store_pairings(tournament, field, format.round_pairings(field, tournament.rounds_made))
         )
 
 
@@ -128,13 +128,15 @@ def _store_next(tournament: Tournament) -> None:
     field = format_values.field_of(tournament)
     meetings = format_values.meetings_of(tournament, hidden=True)
     while pairings := FORMATS[tournament.format].next_pairings(field, meetings):
-        stored = _store(tournament, field, pairings)
+        stored = store_pairings(tournament, field, pairings)
         if not any(meeting.finished for meeting in stored):
             break
         meetings += stored  # A bye or a walkover may have settled who meets next.
 
 
-def _store(tournament: Tournament, field: Field, pairings: Sequence[Pairing]) -> list[Meeting]:
+def store_pairings(
+    tournament: Tournament, field: Field, pairings: Sequence[Pairing]
+) -> list[Meeting]:
     seeds = {seed for pairing in pairings for seed in (pairing.first, pairing.second)} - {None}
     entries = tournament.entries.filter(seed__in=seeds).select_related("version")
     versions = {e.seed: e.version for e in entries.defer("version__log") if e.version}

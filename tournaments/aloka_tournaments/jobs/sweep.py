@@ -46,6 +46,12 @@ def sweep() -> None:
         with contained(f"scoresheet of tournament {tournament.pk}", tournament.pk):
             scoresheets.catch_up(tournament)
     hold_ups.announce_changes(capacity)
+    # With no worker that has the database, the scheduler does these two itself.
+    with contained("dispatch of mail"):
+        mails.dispatch()
+    for scale in refitting.due_scales():
+        with contained(f"refit {scale}"):
+            refitting.request_refit(scale)
     if not capacity.slots:
         return
     # Workers fill a window as they empty it. This is for those that changed with the workers.
@@ -60,8 +66,3 @@ def sweep() -> None:
             preparing.prepare(tournament)
     with contained("dispatch of analyses"):
         analyses.dispatch(capacity)
-    with contained("dispatch of mail"):
-        mails.dispatch()
-    for scale in refitting.due_scales():
-        with contained(f"refit {scale}"):
-            refitting.request_refit(scale)

@@ -22,7 +22,7 @@ from aloka_tournaments.arena.table import PlayedGame
 from aloka_tournaments.bots import managing
 from aloka_tournaments.jobs.leases import Claim, ClaimLostError
 from aloka_tournaments.ladder.scales import record_change
-from aloka_tournaments.matches.results import draft_game, draft_logs, follow_up, leader_of
+from aloka_tournaments.matches.results import draft_games, draft_logs, follow_up, leader_of
 from aloka_tournaments.matches.totals import Totals, counted_games, digest_of, totals_of
 from aloka_tournaments.models import Game, GameLog, Match, SeenGame, Slice, Version
 from aloka_tournaments.notifications import of_bots
@@ -72,7 +72,7 @@ def _count_finished_slices(match: Match) -> None:
         piece := finished.filter(first_pair=totals.pairs).first()
     ):
         played = _unpack(piece)
-        drafts = [draft_game(match, n, game) for n, game in enumerate(played, 2 * totals.pairs + 1)]
+        drafts = draft_games(match, 2 * totals.pairs + 1, played, piece.worker_key_id)
         forfeits = sum(totals.forfeits)
         drafts = drafts[: totals.add(match, drafts, _note_seen(match, drafts))]
         for game, draft in zip(played, drafts, strict=False):

@@ -1,5 +1,7 @@
 """Lets a few matches at a time into the queue, so that events share the cores."""
 
+import secrets
+
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
@@ -64,5 +66,18 @@ def _dispatch(
     room = most - in_flight.count()
     if room > 0:
         waiting = matches.filter(state=Match.State.WAITING, queue__in=capacity.queues)
-        for match in waiting.only("queue")[:room]:
-            queues.enqueue(match)
+        if chosen := list(waiting.only("queue")[:room]):
+            _enqueue(chosen)
+
+
+@transaction.atomic(savepoint=False)
+def _enqueue(matches: list[Match]) -> None:
+    """With one update. Those that somebody else is changing are passed over."""
+    rows = Match.objects.filter(pk__in=[match.pk for match in matches])
+    free = rows.filter(state=Match.State.WAITING).select_for_update(skip_locked=True, no_key=True)
+    ticket = secrets.token_hex(16)
+    queued = Match.objects.filter(pk__in=free.values("pk")).update(
+        state=Match.State.QUEUED, token=ticket, due_at=queues.after(settings.ALOKA_LEASE_SECONDS)
+    )
+    for match in matches if queued == len(matches) else rows.filter(token=ticket).order_by("pk"):
+        queues.send(match, ticket)

@@ -30,7 +30,7 @@ def store_games(claim: Claim[Match], played: Sequence[PlayedGame]) -> None:
     assert match.first and match.second
     if match.kind == Match.Kind.CHECK:
         played = check_turns.fair_pairs(played)
-    games = [draft_game(match, match.games_played + n, game) for n, game in enumerate(played, 1)]
+    games = draft_games(match, match.games_played + 1, played, match.worker_key_id)
     logs = [log for game, row in zip(played, games, strict=True) for log in draft_logs(game, row)]
     won = sum(first_points(match, game) for game in games)
     changes = _score(match, len(games) // 2, (won, len(games) - won))
@@ -80,7 +80,13 @@ def leader_of(match: Match, points: tuple[float, float]) -> int | None:
     return None if points[0] == points[1] else leader
 
 
-def draft_game(match: Match, number: int, played: PlayedGame) -> Game:
+def draft_games(
+    match: Match, first_number: int, played: Sequence[PlayedGame], key_id: int | None
+) -> list[Game]:
+    return [_draft_game(match, n, game, key_id) for n, game in enumerate(played, first_number)]
+
+
+def _draft_game(match: Match, number: int, played: PlayedGame, key_id: int | None) -> Game:
     record = played.record
     first, second = match.first, match.second
     assert first and second and record.result and record.reason and record.seed is not None
@@ -92,6 +98,7 @@ def draft_game(match: Match, number: int, played: PlayedGame) -> Game:
         private_club_id=match.private_club_id,
         graded_bot_id=match.graded_bot_id,
         is_hidden=match.is_hidden,
+        worker_key_id=key_id,
         south=south,
         north=north,
         south_bot_id=south.bot_id,
