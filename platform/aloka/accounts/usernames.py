@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from aloka.accounts.models import User
 from aloka.accounts.name_rules import check_letters
 from aloka_engines.spelling import LONGEST_VALUE, fold_name
+from aloka_tournaments.models import HiddenText
 from aloka_tournaments.stored_text import storable
 
 NAME_LENGTH = 40
@@ -32,4 +33,7 @@ def users_named(name: str) -> list[User]:
     # Compared here, since the two databases fold letters outside ASCII in different ways.
     wanted, known = fold_name(name), User.objects.values_list("pk", "username")
     similar = [pk for pk, username in known if fold_name(username) == wanted]
+    # A hidden name stays its owner's, who can log in with it.
+    hidden = HiddenText.objects.exclude(author=None).values_list("author", "original")
+    similar = similar or [pk for pk, original in hidden if fold_name(original) == wanted]
     return list(User.objects.filter(pk__in=similar).order_by("pk"))

@@ -20,6 +20,7 @@ from aloka_tournaments import input_checks
 from aloka_tournaments.bots import build_queue, similar_names, uploads
 from aloka_tournaments.models import Bot, Version
 from aloka_tournaments.models.bots import NOTE_LENGTH
+from aloka_tournaments.moderation import required_sources
 
 router = Router(tags=["Bots"])
 
@@ -70,6 +71,9 @@ class VersionOut(ListedVersionOut):
 class UploadOut(VersionOut):
     similar_bots: list[str] = Field(
         description="If this made a new bot: yours whose names differ only in case or spaces."
+    )
+    source_shared_with: list[str] = Field(
+        description="The tournaments that require sources, in which this version may play."
     )
 
 
@@ -124,7 +128,9 @@ def upload_version(request: HttpRequest, form: Form[VersionIn], file: File[Uploa
     bot = version.bot
     namesakes = similar_names.namesakes(user.pk, bot.ruleset, bot.name)
     similar = [other.name for other in namesakes if other != bot and version.number == 1]
-    return Status(201, _describe_version(request, version) | {"similar_bots": similar})
+    readers = required_sources.awaiting_source(bot) if form.activate else []
+    news = {"similar_bots": similar, "source_shared_with": [each.name for each in readers]}
+    return Status(201, _describe_version(request, version) | news)
 
 
 @router.get("versions/{int:id}", response=VersionOut, exclude_unset=True)

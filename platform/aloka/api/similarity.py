@@ -1,17 +1,20 @@
-"""The pairs of an assignment's submissions that are alike."""
+"""The pairs of an assignment's submissions, or of a tournament's entrants, that are alike."""
 
 from typing import Literal
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 from ninja import Field, Query, Router, Schema
 
 from aloka import access
 from aloka.api.auth import caller
 from aloka.api.errors import find_or_404
+from aloka.api.moderation import find_moderated
 from aloka.api.paging import MOST_ITEMS, Paging
 from aloka_tournaments.comparisons import reports
-from aloka_tournaments.comparisons.works import works_to_compare
-from aloka_tournaments.models import Job
+from aloka_tournaments.comparisons.works import Work, entered_works, house_works, works_to_compare
+from aloka_tournaments.models import Job, SimilarityReport
+from aloka_tournaments.refusals import RefusedError
 
 router = Router(tags=["Clubs"])
 
@@ -42,7 +45,22 @@ def get_similarity(request: HttpRequest, id: int, paging: Query[Paging]) -> obje
     taught = access.managed_clubs(caller(request))
     assignment = find_or_404(access.assignments(caller(request)).filter(club__in=taught), id)
     works = works_to_compare(assignment, taught)
-    report = reports.current_report(works, assignment=assignment)
+    return _page(reports.current_report(works, assignment=assignment), works, paging)
+
+
+@router.get("tournaments/{int:id}/similarity", response=SimilarityOut, tags=["Tournaments"])
+def get_tournament_similarity(request: HttpRequest, id: int, paging: Query[Paging]) -> object:
+    """The same, for the managers of a tournament that requires sources, once entries have closed."""
+    tournament = find_moderated(request, id)
+    if not tournament.requires_sources:
+        raise RefusedError(_("This tournament does not require sources."))
+    if not tournament.frozen_at:
+        raise RefusedError(_("The sources can be read once entries have closed."))
+    works = [*entered_works(tournament), *house_works()]
+    return _page(reports.current_report(works, tournament=tournament), works, paging)
+
+
+def _page(report: SimilarityReport, works: list[Work], paging: Paging) -> dict[str, object]:
     is_done = report.state == Job.State.DONE
     pairs = reports.pairs_of(report, works) if is_done else []
     return {

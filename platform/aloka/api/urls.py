@@ -14,6 +14,7 @@ from aloka.api import (
     clubs,
     errors,
     games,
+    moderation,
     ratings,
     revealing,
     rosters,
@@ -48,6 +49,7 @@ errors.add_error_handlers(api)
 for module in (
     bots,
     tournaments,
+    moderation,
     games,
     challenges,
     analyses,

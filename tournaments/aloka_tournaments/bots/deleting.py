@@ -9,7 +9,16 @@ from aloka_tournaments.clubs import handing_over
 from aloka_tournaments.events.entrants import disqualifying, kept_names
 from aloka_tournaments.ladder.scales import record_change
 from aloka_tournaments.matches import dispatch
-from aloka_tournaments.models import Bot, Entry, GameLog, HumanGame, Match, Tournament, Version
+from aloka_tournaments.models import (
+    Bot,
+    Entry,
+    GameLog,
+    HiddenText,
+    HumanGame,
+    Match,
+    Tournament,
+    Version,
+)
 
 
 @transaction.atomic
@@ -35,6 +44,7 @@ def delete_bot(bot: Bot) -> None:
     building = versions.filter(status=Version.Status.BUILDING, submissions=None)
     building.update(status=Version.Status.FAILED, **stopped)
     versions.update(log="", notice="", note="")
+    bot.hidden_texts.filter(part=HiddenText.Part.DESCRIPTION).delete()
     HumanGame.objects.filter(version__bot=bot).delete()
     GameLog.objects.filter(bot=bot).delete()
     record_change(bot.scale)

@@ -14,6 +14,7 @@ from aloka_tournaments.events.revisions import raise_revisions_showing
 from aloka_tournaments.ladder.scales import record_change
 from aloka_tournaments.models import Bot, Version
 from aloka_tournaments.models.bots import NAME_LENGTH, NOTE_LENGTH
+from aloka_tournaments.moderation import hidden_names
 from aloka_tournaments.refusals import RefusedError
 from aloka_tournaments.stored_text import clean_description, clean_name, one_line
 
@@ -54,8 +55,10 @@ def edit_bot(
     """Change what is given, and leave the rest."""
     check_open(bot.club)
     changes: dict[str, object] = {}
+    old_name = Bot.objects.get(pk=bot.pk).name
     if name is not None:
         changes["name"] = clean_bot_name(name)
+        hidden_names.check_new_name(bot, str(changes["name"]))
         teams = sharing.team_bots(bot).filter(ruleset=bot.ruleset).exclude(owner=bot.owner_id)
         if changes["name"] != bot.name and teams.filter(name=changes["name"]).exists():
             raise RefusedError(_("Your team already has a bot of that name for this game."), "name")
@@ -72,6 +75,7 @@ def edit_bot(
         ) from None
     bot.refresh_from_db()
     if name is not None:
+        hidden_names.replace_stand_in(bot, old_name)
         raise_revisions_showing(bot)
 
 

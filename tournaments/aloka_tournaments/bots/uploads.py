@@ -19,6 +19,7 @@ from aloka_tournaments.events.entrants import awaited_builds
 from aloka_tournaments.jobs import offers, workers
 from aloka_tournaments.jobs.registry import kind_of
 from aloka_tournaments.models import Bot, Club, Version
+from aloka_tournaments.moderation import hidden_names, required_sources
 from aloka_tournaments.notifications import of_bots
 from aloka_tournaments.refusals import RefusedError, translated
 from aloka_tournaments.stored_text import storable
@@ -44,9 +45,12 @@ def upload_version(
     with upload_limits.counting(owner_id, exempt=exempt):
         ruleset = input_checks.clean_ruleset(ruleset)
         name, note = clean_bot_name(name), clean_note(note)
+        name = hidden_names.current_name(owner_id, ruleset, name)
         with transaction.atomic():  # So that nothing is stored for an upload that has no place.
-            find_destination(owner_id, name, ruleset, club)
+            bot = find_destination(owner_id, name, ruleset, club)
         version = inspect_upload(upload, ruleset)
+        if activate:
+            required_sources.check_upload(bot, version)
     version.note, version.is_candidate = note, not activate
     version.digest = stored_sources.store_source(upload.content)
     with transaction.atomic():

@@ -32,7 +32,7 @@ class AlikePair(NamedTuple):
 
 
 def current_report(works: Sequence[Work], **subject: Model) -> SimilarityReport:
-    """That of `assignment=...`. It is made again if `works` are not those that it compared."""
+    """That of `assignment=` or `tournament=`. It is made again if it compared other `works`."""
     wanted = sorted((work.version.pk, sorted(work.authors), bool(work.origin)) for work in works)
     signature = hashlib.sha256(json.dumps([METHOD, wanted]).encode()).hexdigest()
     queue = kind_of(SimilarityReport).queue

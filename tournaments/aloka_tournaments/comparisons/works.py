@@ -12,8 +12,18 @@ from django.utils.translation import gettext as _
 from aloka_engines.house import HOUSE_BOTS
 from aloka_tournaments.arena.bot_arguments import HOUSE_PREFIX
 from aloka_tournaments.champion.uploads import CHAMPION
+from aloka_tournaments.clubs import sharing
 from aloka_tournaments.clubs.assignments.counting import counted_submissions
-from aloka_tournaments.models import Assignment, Club, Credit, Submission, Version
+from aloka_tournaments.events.stages.chain import earlier_stages
+from aloka_tournaments.models import (
+    Assignment,
+    Club,
+    Credit,
+    Entry,
+    Submission,
+    Tournament,
+    Version,
+)
 
 MOST_EARLIER = 1500
 
@@ -78,7 +88,25 @@ def works_of(submissions: Sequence[Submission]) -> list[Work]:
             team = {f"team {each.team_id}"} if each.team_id else set()
             url = f"{each.get_absolute_url()}source/"
             works.append(Work(each.version, name, detail, url, frozenset(authors[each.pk] | team)))
-    return sorted(works, key=lambda work: (work.name.casefold(), work.version.pk))
+    return _by_name(works)
+
+
+def entered_works(tournament: Tournament) -> list[Work]:
+    """The versions that play, by name. None while their authors can still change them."""
+    stages = (tournament, *earlier_stages(tournament))
+    if not tournament.frozen_at or not all(stage.requires_sources for stage in stages):
+        return []
+    entries = tournament.entries.filter(bot__is_house=False, bot__is_deleted=False)
+    teams = sharing.team_names(tournament.club_id) if tournament.club_id else {}
+    works = []
+    for entry in entries.select_related("bot__owner", "version__bot").defer("version__log"):
+        if entry.version and entry.status != Entry.Status.WITHDRAWN:
+            bot = entry.bot
+            author = f"user {bot.owner_id}" if bot.owner_id else f"bot {bot.pk}"
+            authors = frozenset([f"team {teams[bot.pk]}" if bot.pk in teams else author])
+            url = f"{tournament.get_absolute_url()}sources/{entry.version_id}/"
+            works.append(Work(entry.version, entry.name, entry.owner, url, authors))
+    return _by_name(works)
 
 
 def house_works() -> list[Work]:
@@ -90,6 +118,10 @@ def house_works() -> list[Work]:
         Work(version, name, url=version.bot.get_absolute_url(), origin="house")
         for name, version in versions.items()
     ]
+
+
+def _by_name(works: list[Work]) -> list[Work]:
+    return sorted(works, key=lambda work: (work.name.casefold(), work.version.pk))
 
 
 def _earlier_works(club: Club, readable_clubs: QuerySet[Club]) -> Iterator[Work]:

@@ -9,6 +9,7 @@ from aloka_tournaments.models.clubs import Club
 from aloka_tournaments.models.matches import Match
 from aloka_tournaments.models.tournaments import Tournament
 from aloka_tournaments.models.worker_keys import key_reference
+from aloka_tournaments.moderation.muting import mute
 
 # Who may see a game is at the end of each index that lists read, so that they need no row for it.
 _BY_ID = ("id", "private_club", "graded_bot", "is_hidden")
@@ -116,7 +117,7 @@ class Game(models.Model):
         """Reads `south_bot` and `north_bot`: select them with the game."""
         moves = self.moves.split()
         comments = self.comments.split("\n")
-        return GameRecord(
+        record = GameRecord(
             ruleset=self.ruleset,
             south=self.south_bot.name,
             north=self.north_bot.name,
@@ -133,6 +134,7 @@ class Game(models.Model):
             scores=(self.south_score, self.north_score),
             starved=self.starved,
         )
+        return mute(record, south=self.south_bot.is_muted, north=self.north_bot.is_muted)
 
 
 class GameLog(models.Model):

@@ -61,8 +61,8 @@ class HiddenText(models.Model):
 
     part = models.CharField(max_length=20, choices=Part)
     bot = models.ForeignKey(Bot, models.CASCADE, null=True, blank=True, related_name="hidden_texts")
-    author = models.OneToOneField(
-        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="hidden_name"
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="hidden_names"
     )
     """In place of `bot`, for an account's name."""
     tournament = models.ForeignKey(
@@ -70,30 +70,9 @@ class HiddenText(models.Model):
     )
     """Where it was hidden."""
     original = models.TextField(blank=True)
-    stand_in = models.CharField(max_length=150, blank=True)
-    copies = models.JSONField(default=dict, blank=True)
-    """By id, the names that entries had kept, or the notes of versions."""
-    reason = models.CharField(max_length=REASON_LENGTH, blank=True)
-    at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["bot", "part"], name="hidden_once")]
+    stand_in = models.CharField(max_length=60, blank=True)
+    notes = models.JSONField(default=dict, blank=True)
+    """By version's id. They are hidden with the description."""
 
     def __str__(self) -> str:
         return f"hidden text {self.pk}"
-
-
-class SourceAgreement(models.Model):
-    """A bot's author lets the managers of this tournament, and of its later stages, read it."""
-
-    tournament = models.ForeignKey(
-        Tournament, models.CASCADE, related_name="source_agreements", db_index=False
-    )
-    bot = models.ForeignKey(Bot, models.CASCADE, related_name="+")
-    at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["tournament", "bot"], name="agreed_once")]
-
-    def __str__(self) -> str:
-        return f"the agreement of bot {self.bot_id}"

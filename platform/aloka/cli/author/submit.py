@@ -93,6 +93,12 @@ def submit(
             f"case or spaces. To add a version, submit with --name {shlex.quote(similar[0])}."
         )
         plain_console(stderr=True).print(printable(warning))
+    for tournament in version.get("source_shared_with") or ():
+        warning = (
+            f"{name} is entered in {tournament}, which requires sources. Its managers can read "
+            "the version that is active when entries close."
+        )
+        plain_console(stderr=True).print(printable(warning))
     version = _wait_for_build(account, version, title, address)
     if version["status"] != "ready":
         log = str(version.get("log") or "").rstrip()

@@ -15,7 +15,7 @@ _KEEP_SECONDS = 600
 
 def stored_frames(game: Game) -> list[Frame]:
     """Cached, since a game full of endless relays is slow to follow."""
-    key = f"frames:{game.pk}"
+    key = f"frames:{game.pk}:{game.south_bot.is_muted}:{game.north_bot.is_muted}"
     frames: list[Frame] | None = caches["pages"].get(key)
     if frames is None:
         frames = game_frames(game.record())

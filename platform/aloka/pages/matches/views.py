@@ -84,7 +84,8 @@ def _results(match: Match, stage: str, selection: Selection) -> str:
         return render_to_string("matches/results.html", _context(match, stage, selection))
 
     # Near the limit of 1,000 games, drawing them takes nine times as long as the rest of a poll.
-    key = f"match:{match.pk}:{get_language()}:{stage}:{selection.page}"
+    names = hash(tuple(each.bot.name for each in (match.first, match.second) if each))
+    key = f"match:{match.pk}:{get_language()}:{stage}:{selection.page}:{names}"
     return snapshot(key, match.pairs_played, make).value
 
 

@@ -25,7 +25,7 @@ class Prospect:
     tournament: Tournament
     state: str
     """`open`, `entered`, `candidate`, `late`, `fixed-version`, `closed`, `other-ruleset`,
-    `other-club` or `no-place`."""
+    `other-club`, `disqualified` or `no-place`."""
     entered: list[Bot]
     """The author's bots that are in it."""
     code: str
@@ -62,7 +62,8 @@ def enter_if_asked(request: UserRequest, response: HttpResponse, bot: Bot) -> No
         code = request.POST.get("join_code", "")
         visited_tournaments.remember(request, response, tournament.pk, code)
         with suppress(RefusedError):  # The upload stands, and the build's page says what is amiss.
-            entries.enter(tournament, bot, code, at=arrival_of(request))
+            agrees = "share_source" in request.POST
+            entries.enter(tournament, bot, code, at=arrival_of(request), shares_source=agrees)
 
 
 def _own_entries(request: UserRequest) -> QuerySet[Entry]:
@@ -101,6 +102,8 @@ def _is_current(tournament: Tournament) -> bool:
 
 
 def _state(tournament: Tournament, own: list[Entry], version: Version | None) -> str:
+    if any(entry.status == Entry.Status.DISQUALIFIED for entry in own):
+        return "disqualified"
     its_entries = [entry for entry in own if version and entry.bot_id == version.bot_id]
     if version and its_entries:
         if not any(entry.follows_bot and not entry.held_at for entry in its_entries):

@@ -17,7 +17,7 @@ def record_of(game: HumanGame) -> GameRecord:
     return GameRecord(
         game.ruleset,
         moves=game.moves,
-        comments=[] if is_secret else game.comments,
+        comments=[] if is_secret or game.version.bot.is_muted else game.comments,
         result=game.result or None,
         reason=game.reason or None,
     )
@@ -35,7 +35,7 @@ def _phase_of(game: HumanGame) -> dict[str, Any]:
             "phase": "over",
             "headline": ending.headline,
             "explanation": ending.explanation,
-            "detail": game.detail,
+            "detail": "" if game.version.bot.is_muted else game.detail,
             "isWon": game.result == game.seat,
         }
     state = record.states()[-1]

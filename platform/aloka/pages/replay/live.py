@@ -12,7 +12,8 @@ from aloka.pages.board.viewer import viewer_context
 from aloka.pages.common.numbers import small_number
 from aloka_engines.records import GameRecord
 from aloka_tournaments.matches.live_positions import live_game
-from aloka_tournaments.models import Match, Slice
+from aloka_tournaments.models import Match, Slice, Version
+from aloka_tournaments.moderation.muting import mute
 from aloka_tournaments.orders.observer import LiveGame
 
 # No game matches this cursor, so the page is loaded again once the seats are known.
@@ -67,4 +68,16 @@ def being_played(match: Match) -> LiveGame | None:
         running = match.slices.filter(state=Slice.State.RUNNING)
         job = running.only("match", "state").order_by("first_pair").first()
     live = live_game(job.pk) if job and job.state == Match.State.RUNNING else None
-    return live if live and live["number"] > match.games_played else None
+    return _muted(match, live) if live and live["number"] > match.games_played else None
+
+
+def _muted(match: Match, live: LiveGame) -> LiveGame:
+    record = live["record"]
+    if not (any(record.get("comments") or ()) or record.get("detail")):
+        return live
+    seats = [match.first_id, match.second_id][:: 1 if live["first_is_south"] else -1]
+    muted = set(
+        Version.objects.filter(pk__in=seats, bot__is_muted=True).values_list("pk", flat=True)
+    )
+    shown = mute(GameRecord.from_dict(record), south=seats[0] in muted, north=seats[1] in muted)
+    return live | {"record": shown.to_dict()}

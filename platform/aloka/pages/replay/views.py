@@ -45,7 +45,7 @@ def game(request: HttpRequest, pk: int) -> HttpResponse:
         "verdict": verdict(record, names),
         "position": record.start,
         "card": card_context(game, record, names, reverse("game-analysis", args=[pk])),
-        "detail": name_the_seat(game.detail, game.south_bot.name, game.north_bot.name),
+        "detail": name_the_seat(record.detail, game.south_bot.name, game.north_bot.name),
         "previous_id": ids.get(game.number - 1),
         "next_id": ids.get(game.number + 1),
         "match_goes_on": game.match.state in Match.IN_FLIGHT,

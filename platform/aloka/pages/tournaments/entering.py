@@ -28,7 +28,8 @@ def enter(request: UserRequest, pk: int) -> HttpResponse:
         bot = access.own_bots(request.user).filter(pk=small_number(request.POST.get("bot"))).first()
         if bot is None:
             raise RefusedError(_("Choose one of your own bots to enter."))
-        entries.enter(tournament, bot, code, at=arrival_of(request))
+        agrees = "share_source" in request.POST
+        entries.enter(tournament, bot, code, at=arrival_of(request), shares_source=agrees)
         messages.success(request, _("%(bot)s is entered. Good luck!") % {"bot": bot})
     return redirect(tournament_url(tournament, code))
 
@@ -38,7 +39,7 @@ def enter(request: UserRequest, pk: int) -> HttpResponse:
 def withdraw(request: UserRequest, pk: int, entry_pk: int) -> HttpResponse:
     tournament = find_tournament(request, pk)
     entry = get_object_or_404(tournament.entries, pk=entry_pk)
-    by_organiser = access.manages_tournament(request.user, tournament)
+    by_organiser = access.moderates(request.user, tournament)
     if not (by_organiser or access.owns(request.user, entry.bot)):
         raise PermissionDenied
     with telling_refusal(request):

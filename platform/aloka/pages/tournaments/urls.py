@@ -36,7 +36,6 @@ _of_tournament = [
     path("entrants/", setting_up.entrants, name="tournament-entrants"),
     path("entrants/<int:entry_pk>/", entrant_pages.entrant, name="tournament-entrant"),
     path("entrants/<int:entry_pk>/withdraw/", entering.withdraw, name="tournament-withdraw"),
-    path("entrants/<int:entry_pk>/disqualify/", controls.disqualify, name="tournament-disqualify"),
     path("edit/", setting_up.edit, name="tournament-edit"),
     path("start/", controls.control, {"service": starting.start}, name="tournament-start"),
     path(
@@ -59,6 +58,7 @@ _of_tournament = [
 ]
 
 urlpatterns = [
+    path("", include("aloka.pages.moderation.urls")),
     path("tournaments/<int:pk>/", include(_of_tournament)),
     path("tournaments/", listing.tournaments, name="tournaments"),
     path("tournaments/new/", setting_up.create, name="tournament-new"),

@@ -1,17 +1,14 @@
-"""An organiser starts, pauses, cancels or unrates a tournament, or disqualifies an entrant."""
+"""An organiser starts, pauses, cancels or unrates a tournament."""
 
 from collections.abc import Callable
 
-from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.utils.translation import gettext as _
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from aloka.access import UserRequest
 from aloka.pages.common.refusals import telling_refusal
 from aloka.pages.tournaments.finding import for_managers
-from aloka_tournaments.events.entrants import disqualifying
 from aloka_tournaments.ladder import recounting
 from aloka_tournaments.models import Tournament
 
@@ -32,14 +29,4 @@ def control(
 def set_rated(request: UserRequest, tournament: Tournament, rated: bool) -> HttpResponse:
     with telling_refusal(request):
         recounting.set_rated(tournament, rated)
-    return redirect(tournament)
-
-
-@for_managers
-@require_POST
-def disqualify(request: UserRequest, tournament: Tournament, entry_pk: int) -> HttpResponse:
-    entry = get_object_or_404(tournament.entries, pk=entry_pk)
-    with telling_refusal(request):
-        disqualifying.disqualify(entry)
-        messages.success(request, _("%(bot)s is disqualified.") % {"bot": entry.bot})
     return redirect(tournament)

@@ -5,7 +5,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from aloka import access
 from aloka.pages.tournaments.entrants import by_seed, load_entrants
 from aloka.pages.tournaments.finding import find_as_seen, find_tournament
 from aloka.pages.tournaments.format_names import round_title
@@ -26,7 +25,6 @@ def entrant(request: HttpRequest, pk: int, entry_pk: int) -> HttpResponse:
     context: dict[str, object] = {
         "tournament": found,
         "entrant": shown,
-        "manages": access.manages_tournament(request.user, found),
     }
     if shown.seed is not None:
         seeded = by_seed(entrants)

@@ -1,0 +1,1 @@
+"""Disqualifying, hiding texts, helpers, and the public log of a tournament."""

@@ -1,0 +1,1 @@
+"""Hiding offensive texts, an event's helpers, and events that require sources."""
