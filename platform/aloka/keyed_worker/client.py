@@ -49,11 +49,9 @@ class Client:
         found = self._http.merge_environment_settings(url, {}, None, None, None)
         self._http.proxies, self._http.verify = found["proxies"], found["verify"]
         self._http.trust_env = False
-        self._http.headers |= {  # type: ignore[operator]
-            "Authorization": f"Bearer {key}",
-            "Content-Type": "application/json",
-            protocol.RELEASE_HEADER: protocol.RELEASE,
-        }
+        self._http.headers["Authorization"] = f"Bearer {key}"
+        self._http.headers["Content-Type"] = "application/json"
+        self._http.headers[protocol.RELEASE_HEADER] = protocol.RELEASE
 
     def copy(self) -> "Client":
         """For another thread or process."""

@@ -9,8 +9,6 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any, Literal, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
-
 from aloka_engines.records import GameRecord
 
 ROOT = "/api/worker/"
@@ -115,6 +113,8 @@ def encode(value: object) -> bytes:
 
 def decode(shape: type[T], data: bytes | str) -> T:
     """Raises `ValueError`, which names the first field that is wrong."""
+    from pydantic import ValidationError  # Slow, and every command of a site loads this module.
+
     try:
         value: T = _adapter(shape).validate_json(data, strict=True)  # type: ignore[arg-type]
     except ValidationError as error:
@@ -125,7 +125,9 @@ def decode(shape: type[T], data: bytes | str) -> T:
 
 
 @cache
-def _adapter(shape: Any) -> TypeAdapter[Any]:
+def _adapter(shape: Any) -> Any:
+    from pydantic import TypeAdapter
+
     return TypeAdapter(shape)
 
 
