@@ -36,12 +36,9 @@ def run(slots: int | None) -> None:
     """Until it is told to stop. Raises `CommandError`, also if the key is revoked meanwhile."""
     site = _site()
     data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with refusing(SandboxFaultError, SiteDownError, RefusalError):
+    with refusing(SandboxFaultError):
         presence = machine.own_presence(slots)
-        deadline = time.monotonic() + _SECONDS_FOR_A_SITE_TO_START
-        terms = patiently(partial(site.hello, presence), lambda: time.monotonic() > deadline)
-    app = _app(site, terms)
-    _check_broker(app, terms)
+    terms, app = _connect(site, presence)
     if terms.slots < presence.slots:
         print(
             f"The key allows only {terms.slots} of this machine's {presence.slots} games at once."
@@ -56,6 +53,22 @@ def run(slots: int | None) -> None:
         while supervisor.tend():
             if not dismissals.empty():
                 raise CommandError(dismissals.get())
+
+
+def check() -> str:
+    """For `aloka doctor`. It changes nothing on the site. Raises `CommandError`."""
+    site, python = _site(), {"python": {"title": "", "version": "", "flags": ""}}
+    terms, _ = _connect(site, Presence(1, 1, "", python))
+    return f"{site.url} accepts the key {terms.key_name}, and its broker answers."
+
+
+def _connect(site: Client, presence: Presence) -> tuple[Terms, Celery]:
+    deadline = time.monotonic() + _SECONDS_FOR_A_SITE_TO_START
+    with refusing(SiteDownError, RefusalError):
+        terms = patiently(partial(site.hello, presence), lambda: time.monotonic() > deadline)
+    app = _app(site, terms)
+    _check_broker(app, terms)
+    return terms, app
 
 
 def _site() -> Client:

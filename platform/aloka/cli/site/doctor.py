@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from aloka.cli.errors import CommandError
-from aloka.cli.site.startup import set_up_django
+from aloka.cli.site.startup import has_worker_key, set_up_django, set_up_keyed_worker
 from aloka.cli.terminal import plain_console, printable
 from aloka.operations.diagnosis.findings import Finding, Verdict
 
@@ -38,6 +38,9 @@ def _examine() -> Iterator[Finding]:
     from aloka_tournaments.folders import data_folder
 
     yield from check_machine()
+    if has_worker_key():
+        yield _check_key()
+        return
 
     # Loading the settings makes the data folder and a secret key, which is a first start's job.
     cache = data_folder() / "cache"  # Reading the cache makes its folder too.
@@ -56,3 +59,13 @@ def _examine() -> Iterator[Finding]:
         for folder in absent:
             with suppress(OSError):
                 folder.rmdir()
+
+
+def _check_key() -> Finding:
+    try:
+        set_up_keyed_worker()
+        from aloka.keyed_worker import starting
+
+        return Finding(Verdict.OK, "site", starting.check())
+    except CommandError as error:
+        return Finding(Verdict.FAILED, "site", str(error))

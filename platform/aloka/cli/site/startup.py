@@ -18,6 +18,14 @@ def set_up_django(settings_module: str = "aloka.settings") -> None:
         raise CommandError(str(error)) from error
 
 
+def has_worker_key() -> bool:
+    return bool(os.environ.get("ALOKA_WORKER_KEY") or os.environ.get("ALOKA_WORKER_KEY_FILE"))
+
+
+def set_up_keyed_worker() -> None:
+    set_up_django("aloka.keyed_worker.settings")
+
+
 def open_site() -> None:
     """Set Django up and bring the database up to date."""
     set_up_django()

@@ -1,8 +1,6 @@
-import os
-
 from aloka.cli.errors import refusing
 from aloka.cli.options import WorkersOption
-from aloka.cli.site.startup import open_site, set_up_django
+from aloka.cli.site.startup import has_worker_key, open_site, set_up_keyed_worker
 
 
 def worker(workers: WorkersOption = None) -> None:
@@ -13,8 +11,8 @@ def worker(workers: WorkersOption = None) -> None:
 
     Example: ALOKA_WORKER_KEY=... ALOKA_URL=https://... REDIS_URL=redis://... aloka worker
     """
-    if os.environ.get("ALOKA_WORKER_KEY") or os.environ.get("ALOKA_WORKER_KEY_FILE"):
-        set_up_django("aloka.keyed_worker.settings")
+    if has_worker_key():
+        set_up_keyed_worker()
         from aloka.keyed_worker import starting
 
         starting.run(workers)
