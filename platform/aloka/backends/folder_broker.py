@@ -4,7 +4,6 @@ kombu's own filesystem transport lets a worker read a message that is half writt
 folder once for each queue.
 """
 
-import json
 import time
 import uuid
 from collections.abc import Collection
@@ -14,6 +13,8 @@ from typing import Any
 
 from kombu.transport import virtual
 from kombu.utils.json import dumps
+
+from aloka.backends.messages import MOST_BYTES, rebuilt
 
 
 class Channel(virtual.Channel):
@@ -57,11 +58,13 @@ class Channel(virtual.Channel):
     def _take(self, queues: Collection[str]) -> tuple[Any, str]:
         for path in self._messages(queues):
             try:
-                content = path.read_bytes()
+                with path.open("rb") as file:
+                    content = file.read(MOST_BYTES + 1)
                 path.unlink()  # Of all who read a message, the one who removes it has it.
-                return json.loads(content), _queue_of(path)
-            except (FileNotFoundError, ValueError):  # Taken, or emptied by a power cut.
+            except (FileNotFoundError, IsADirectoryError):
                 continue
+            if message := rebuilt(content, _queue_of(path)):
+                return message, _queue_of(path)
         raise Empty
 
 

@@ -14,6 +14,7 @@ if REDIS_URL:
     REDIS_URL = clean_redis_url(REDIS_URL)
     # Celery would take the address's options in place of these, and not beside them.
     CELERY_BROKER_URL = REDIS_URL.partition("?")[0]
+    CELERY_BROKER_TRANSPORT = "aloka.backends.redis_broker:Transport"
     CELERY_BROKER_USE_SSL = tls_options(REDIS_URL)
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "global_keyprefix": "aloka:",
@@ -35,6 +36,7 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CHANNEL_ERROR_RETRY = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_ACCEPT_CONTENT = ["json"]
 # This touches no task of ours, but Celery warns at each lost connection unless it is on.
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_DB_REUSE_MAX = 10_000

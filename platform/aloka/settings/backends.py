@@ -3,7 +3,7 @@
 from typing import Any
 
 from aloka.common_settings import environment
-from aloka.common_settings.broker import REDIS_TIMEOUTS, REDIS_URL
+from aloka.common_settings.broker import REDIS_URL
 from aloka.settings.data_folder import ensure_data_folder
 from aloka.settings.database_url import postgresql_settings
 from aloka.settings.object_store import s3_options
@@ -45,20 +45,28 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
+_FOLDER_CACHE = {
+    "BACKEND": "aloka.backends.folder_cache.JsonFolderCache",
+    "LOCATION": ALOKA_DATA / "cache",
+    "OPTIONS": {"MAX_ENTRIES": 5000},
+}
 CACHES: dict[str, dict[str, Any]] = {
+    # What must be trusted, such as login limits. Never in Redis, which a worker could empty.
+    "default": _FOLDER_CACHE,
+    # What changes too often for the database, or tells of its failure. It may be lost at any time.
+    "shared": _FOLDER_CACHE,
     # Rendered fragments, keyed by the revision they show. Each process keeps its own.
     "pages": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 if REDIS_URL:
-    CACHES["default"] = {
-        "BACKEND": "aloka.backends.redis_cache.ForgivingRedisCache",
+    CACHES["shared"] = {
+        "BACKEND": "aloka.backends.redis_cache.SealedRedisCache",
         "LOCATION": REDIS_URL,
-        "KEY_PREFIX": "aloka",
-        "OPTIONS": REDIS_TIMEOUTS,
     }
-else:
+if REDIS_URL and environment.text("DATABASE_URL"):  # Only such a site can span machines.
     CACHES["default"] = {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": ALOKA_DATA / "cache",
-        "OPTIONS": {"MAX_ENTRIES": 5000},
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "aloka_cache",
+        # Only expired rows are deleted, so that a flood of guesses pushes no limit out.
+        "OPTIONS": {"CULL_FREQUENCY": 10**9},
     }

@@ -6,7 +6,6 @@ from aloka.accounts.client_address import client_address
 from aloka.settings import accounts
 from tests.support.cast import PASSWORD
 from tests.support.people import can_log_in, client_of, is_logged_in, log_in, sign_up
-from tests.support.servers import Redis
 
 
 def guess(name, times, **request):
@@ -92,20 +91,6 @@ def test_guesses_at_the_password_of_an_open_session_are_limited_too(cast):
         client.post("/account/delete/", {"password": "a guess"})
 
     assert "Too many wrong" in client.post("/account/delete/", {"password": PASSWORD}).text
-
-
-def test_logins_and_their_limits_work_while_redis_is_down(cast, settings):
-    with Redis() as server:
-        backend = {"BACKEND": "aloka.backends.redis_cache.ForgivingRedisCache"}
-        settings.CACHES = settings.CACHES | {
-            "default": backend | {"LOCATION": server.new_database()}
-        }
-        guess("nobody", 1)
-        assert server.client.keys("*login_failed*")
-
-    assert can_log_in(cast.owner.username)
-    guess("owner", 10)
-    assert not can_log_in("owner")
 
 
 @pytest.mark.parametrize(

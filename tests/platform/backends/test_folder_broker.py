@@ -13,11 +13,15 @@ def connect(tmp_path):
     )
 
 
+def put(connection, name, number):
+    connection.SimpleQueue(name).put([[number, "ticket"], {}, {}], headers={"task": "aloka.play"})
+
+
 def drain(connection, name):
     queue, taken = connection.SimpleQueue(name, no_ack=True), []
     try:
         while True:
-            taken.append(queue.get_nowait().payload)
+            taken.append(int(queue.get_nowait().payload[0][0]))
     except Empty:
         return taken
 
@@ -25,16 +29,16 @@ def drain(connection, name):
 def test_each_queue_gives_its_own_messages_in_order(connect):
     sender = connect()
     for number in range(6):
-        sender.SimpleQueue("games.c+cpp" if number % 2 else "games.c").put(number)
+        put(sender, "games.c+cpp" if number % 2 else "games.c", number)
 
     assert drain(connect(), "games.c") == [0, 2, 4]
     assert drain(connect(), "games.c+cpp") == [1, 3, 5]
 
 
 def test_rival_workers_share_out_the_messages(connect):
-    queue = connect().SimpleQueue("short")
+    sender = connect()
     for number in range(200):
-        queue.put(number)
+        put(sender, "short", number)
     with ThreadPoolExecutor(4) as pool:
         shares = pool.map(lambda _: drain(connect(), "short"), range(4))
 
@@ -42,8 +46,9 @@ def test_rival_workers_share_out_the_messages(connect):
 
 
 def test_a_message_that_is_unfinished_or_damaged_harms_no_worker(connect, tmp_path):
-    connect().SimpleQueue("short").put("whole")
+    put(connect(), "short", 7)
     (tmp_path / "queue" / "0-draft").write_text('{"body":')
     (tmp_path / "queue" / "1-cut@short").write_text("")
+    (tmp_path / "queue" / "1-folder@short").mkdir()
 
-    assert drain(connect(), "short") == ["whole"]
+    assert drain(connect(), "short") == [7]

@@ -9,11 +9,11 @@ from tests.support.site import Site
 pytestmark = pytest.mark.slow
 
 USE_BOTH = """
-from django.core.cache import cache
+from django.core.cache import caches
 from kombu.exceptions import OperationalError
 from aloka.celery import app
 
-cache.set("seen", 1)
+caches["shared"].set("seen", 1)
 try:
     app.send_task("any", queue="seen")
 except OperationalError:
@@ -46,7 +46,7 @@ def test_only_a_trusted_server_is_told_anything(server, tmp_path, host, query, i
     server.client.flushall()
     with Site(tmp_path).python(USE_BOTH, REDIS_URL=address(server, host, query)) as process:
         assert process.wait() == 0
-    stored = [server.client.exists(key) for key in ("aloka:seen", "aloka:1:seen")]
+    stored = [len(server.client.keys(key)) for key in ("aloka:seen", "aloka:sealed:*")]
     assert stored == [is_trusted, is_trusted], "the broker's queue, and the cache's value"
 
 

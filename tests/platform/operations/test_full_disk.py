@@ -139,7 +139,7 @@ def test_it_is_still_named_when_a_worker_has_no_room_to_report(small_postgresql)
         wait_for(lambda: "No worker is running" in site.http.get(status).text, "its silence")
         # With no worker nothing else is tried, so what the match's faults left would soon lapse.
         with Redis.from_url(site.environment["REDIS_URL"]) as cache:
-            for key in cache.keys("*database-full"):
+            for key in cache.keys("aloka:sealed:*"):
                 cache.delete(key)
         wait_for(lambda: pages_say_full(site, event), "the pages to name the cause")
     assert site.finished(event, 120)["games_played"] == 200

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
@@ -44,12 +44,12 @@ def note_if_full(error: BaseException | None) -> None:
     """A full database cannot store its own fault, so this one is kept in the cache."""
     if is_full_database(error):
         with suppress(OSError):
-            cache.set(_FULL_KEY, True, _FULL_SECONDS)
+            caches["shared"].set(_FULL_KEY, True, _FULL_SECONDS)
 
 
 def was_database_full() -> bool:
     """In the last half minute."""
-    return bool(cache.get(_FULL_KEY))
+    return bool(caches["shared"].get(_FULL_KEY))
 
 
 def log_fault(work: str, error: Exception) -> str:

@@ -3,7 +3,7 @@
 import logging
 from uuid import UUID
 
-from django.core.cache import cache
+from django.core.cache import caches
 
 from aloka_tournaments.orders.observer import LiveGame
 
@@ -14,7 +14,7 @@ _KEEP_SECONDS = 120
 
 def publish(job_id: int | UUID, game: LiveGame) -> bool:
     try:
-        cache.set(_key(job_id), game, _KEEP_SECONDS)
+        caches["shared"].set(_key(job_id), game, _KEEP_SECONDS)
     except Exception as error:  # No game should stop because nobody can watch it.
         logger.info("Cannot publish a live game", extra={"error": str(error)})
         return False
@@ -23,7 +23,7 @@ def publish(job_id: int | UUID, game: LiveGame) -> bool:
 
 def live_game(job_id: int | UUID) -> LiveGame | None:
     try:
-        game: LiveGame | None = cache.get(_key(job_id))
+        game: LiveGame | None = caches["shared"].get(_key(job_id))
     except Exception as error:
         logger.info("Cannot read a live game", extra={"error": str(error)})
         return None
