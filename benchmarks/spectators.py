@@ -24,10 +24,10 @@ from dataclasses import dataclass, field
 from statistics import median, quantiles
 
 import psutil
-import requests
 
 from tests.support.servers import wait_for
 from tests.support.site import Site
+from tests.support.visits import visitor
 
 TARGET_MS = 250
 STEP_TARGET_SECONDS = 2
@@ -139,9 +139,7 @@ class Presenter:
     def __init__(self, site: Site, path: str) -> None:
         session = site.python(LOG_IN).communicate()[0].strip()
         self.address = f"{site.url}{path}ceremony/"
-        self.http = requests.Session()
-        self.http.trust_env = False
-        self.http.cookies.set("sessionid", session)
+        self.http = visitor(session)
         self.http.get(f"{site.url}{path}projector/").raise_for_status()
 
     async def present(self, tally: Tally) -> None:

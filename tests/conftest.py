@@ -8,8 +8,8 @@ from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
-    "tests.support.browser",
     "tests.support.cast",
+    "tests.support.browser",  # After `cast`, which it imports.
     "tests.support.clubs",
     "tests.support.sandboxes",
     "tests.support.servers",

@@ -12,7 +12,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.event_pages import url
 from tests.support.parts import need
+from tests.support.people import client_of
 
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
@@ -86,6 +88,22 @@ def new_page(browser, console_errors):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def visit(live_server, new_page):
+    """Opens the page of a thing, or a path under it, as a visitor or as `user`."""
+
+    def open_page(thing, path="", *, user=None, **options):
+        page = new_page(base_url=live_server.url, **options)
+        if user:
+            session = client_of(user).cookies["sessionid"].value
+            cookie = {"name": "sessionid", "value": session, "url": live_server.url}
+            page.context.add_cookies([cookie])
+        page.goto(url(thing, path))
+        return page
+
+    return open_page
 
 
 def assert_accessible(page):

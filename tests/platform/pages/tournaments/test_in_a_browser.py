@@ -13,26 +13,10 @@ from aloka_tournaments.models import Tournament
 from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.cast import always_draw
 from tests.support.event_pages import url
-from tests.support.people import client_of
 from tests.support.replays import publish, wait_for_move
 from tests.support.site import Site
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def visit(live_server, new_page):
-    def open_page(thing, path="", *, user=None, **options):
-        page = new_page(base_url=live_server.url, **options)
-        if user:
-            session = client_of(user).cookies["sessionid"].value
-            page.context.add_cookies(
-                [{"name": "sessionid", "value": session, "url": live_server.url}]
-            )
-        page.goto(url(thing, path))
-        return page
-
-    return open_page
 
 
 def test_pointing_at_a_bot_lights_its_path_through_updates(cast, visit):

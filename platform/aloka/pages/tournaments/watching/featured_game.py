@@ -29,6 +29,8 @@ from aloka_tournaments.models import Match
 # A game in play has its number of frames for a revision. This one is news to any reader.
 _PAST_THAT_GAME = 10**9
 _LIVE_MOVES_REPLAYED = 6
+# A stored game is drawn again as soon as a moderator hides a name or a bot's comments.
+_MODERATED = ("south_bot__name", "north_bot__name", "south_bot__is_muted", "north_bot__is_muted")
 
 
 class _Drawing(NamedTuple):
@@ -54,8 +56,9 @@ def featured_game(request: HttpRequest, pk: int) -> HttpResponse:
 def _drawing(user: Visitor, pk: int, match_id: int, number: int) -> Snapshot[_Drawing]:
     """With no `user`, it finds only what everybody may see."""
     games = access.games(user).filter(tournament=pk, match=match_id, number=number)
-    if game_id := games.values_list("pk", flat=True).first():
-        return snapshot(f"featured:{game_id}:{get_language()}", 0, lambda: _stored(user, game_id))
+    if stored := games.values_list("pk", *_MODERATED).first():
+        key = f"featured:{stored[0]}:{hash(stored)}:{get_language()}"
+        return snapshot(key, 0, lambda: _stored(user, stored[0]))
     key = f"featured:{pk}:{match_id}:{number}:{get_language()}:{'members' if user else 'public'}"
     return snapshot(key, int(time.monotonic()), lambda: _in_play(user, pk, match_id, number))
 

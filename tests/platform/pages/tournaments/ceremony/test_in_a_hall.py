@@ -10,26 +10,10 @@ from aloka_tournaments.models import Analysis, Ceremony
 from tests.support.analyses import answer
 from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.ceremony import present, press, press_key
-from tests.support.event_pages import url
-from tests.support.people import client_of
 
 pytestmark = pytest.mark.slow
 
 HALL = {"width": 1920, "height": 1080}
-
-
-@pytest.fixture
-def visit(live_server, new_page):
-    def open_page(thing, path="", *, user=None, **options):
-        page = new_page(base_url=live_server.url, **options)
-        if user:
-            session = client_of(user).cookies["sessionid"].value
-            cookie = {"name": "sessionid", "value": session, "url": live_server.url}
-            page.context.add_cookies([cookie])
-        page.goto(url(thing, path))
-        return page
-
-    return open_page
 
 
 @pytest.fixture
