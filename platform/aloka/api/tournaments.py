@@ -20,6 +20,7 @@ from aloka_tournaments.clubs import sharing
 from aloka_tournaments.events import life_cycle, setting_up, starting
 from aloka_tournaments.events.entrants import awaited_builds, entries
 from aloka_tournaments.events.entrants.kept_names import ERASED_OWNER
+from aloka_tournaments.events.seeding import seeding_of
 from aloka_tournaments.events.stages import filling
 from aloka_tournaments.events.standings import ranked_entries
 from aloka_tournaments.events.terms import Terms
@@ -332,7 +333,7 @@ def find_managed(request: HttpRequest, pk: int) -> Tournament:
 def _summarise(tournament: Tournament, visitor: Visitor) -> dict[str, object]:
     seen = access.as_seen_by(visitor, tournament)
     worked_out: dict[str, object] = {
-        "seeding": starting.seeding_of(tournament),
+        "seeding": seeding_of(tournament),
         "matches_revealed": tournament.matches_played if tournament.hidden else None,
     }
     return {

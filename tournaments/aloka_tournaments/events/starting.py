@@ -9,15 +9,14 @@ from django.utils.translation import gettext as _
 
 from aloka_tournaments.arena.openings import BOOK
 from aloka_tournaments.champion.books import book
-from aloka_tournaments.events import format_values, next_matches
+from aloka_tournaments.events import format_values, next_matches, seeding
 from aloka_tournaments.events.entrants import awaited_builds, deadlines, entries
-from aloka_tournaments.events.revisions import begin_change
+from aloka_tournaments.events.revisions import begin_change, raise_revision
 from aloka_tournaments.events.stages import filling
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.formats.rivals import draw_apart
 from aloka_tournaments.models import Entry, OpeningList, Tournament, Version
 from aloka_tournaments.moderation import required_sources
-from aloka_tournaments.ratings.scale import PRIOR_MEAN
 from aloka_tournaments.refusals import RefusedError
 
 
@@ -41,13 +40,10 @@ def start(tournament: Tournament, *, wait: bool = True) -> Tournament:
     entered = tournament.entries.filter(status=Entry.Status.ENTERED)
     entered.exclude(version__status=Version.Status.READY).update(status=Entry.Status.NO_VERSION)
     required_sources.leave_out_executables(tournament)
-    field = list(entered.select_related("version__rating").order_by(*Entry.AS_LISTED))
+    field = seeding.in_seed_order(tournament)
     _check_size(len(field))
 
     format = FORMATS[tournament.format]
-    if seeding_of(tournament) == Tournament.Seeding.RATING:
-        first = 0 if format.seeded_by_rating else 1  # A challenger stays the challenger.
-        field[first:] = sorted(field[first:], key=_elo, reverse=True)
     if qualified and format.knockout:
         origins = {entry.seed: standing for entry, standing in qualified}
         tournament.draw = list(draw_apart([origins[entry.previous_seed] for entry in field]))
@@ -63,14 +59,9 @@ def start(tournament: Tournament, *, wait: bool = True) -> Tournament:
     tournament.size = len(field)
     tournament.matches_planned = format.match_count(format_values.field_of(tournament))
     next_matches.advance(tournament)
+    for stage in tournament.next_stages.order_by("pk"):  # It may now be too small to fill them.
+        raise_revision(stage.pk)
     return tournament
-
-
-def seeding_of(tournament: Tournament) -> str:
-    """The organiser's choice, or else the usual one."""
-    is_listed = tournament.previous_id or not FORMATS[tournament.format].seeded_by_rating
-    usual = Tournament.Seeding.LISTED if is_listed else Tournament.Seeding.RATING
-    return tournament.seeding or usual.value
 
 
 def stages_to_follow() -> QuerySet[Tournament]:
@@ -133,8 +124,3 @@ def _check_size(count: int) -> None:
             _("A tournament needs at least 2 entrants with a working version, and has %(count)d.")
             % {"count": count}
         )
-
-
-def _elo(entry: Entry) -> float:
-    rating = getattr(entry.version, "rating", None)
-    return float(rating.elo) if rating else PRIOR_MEAN

@@ -337,6 +337,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="entry",
+            name="position",
+            field=models.PositiveIntegerField(blank=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="entry",
             name="previous_rank",
             field=models.PositiveIntegerField(blank=True, null=True),
         ),

@@ -183,7 +183,11 @@ class Entry(models.Model):
 
     IN_THE_RUNNING = (Status.ENTERED, Status.NO_VERSION)
     """Before the start. An entry with no version yet may get one, if the deadline moves."""
-    AS_LISTED = (models.F("previous_rank").asc(nulls_last=True), "pk")
+    AS_LISTED = (
+        models.F("position").asc(nulls_last=True),
+        models.F("previous_rank").asc(nulls_last=True),
+        "pk",
+    )
     """The order of a tournament's list of entrants."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
@@ -201,6 +205,8 @@ class Entry(models.Model):
     previous_seed = models.PositiveIntegerField(null=True, blank=True)
     """In a stage: the seed of its entry in the previous one."""
     previous_rank = models.PositiveIntegerField(null=True, blank=True)
+    position = models.PositiveIntegerField(null=True, blank=True)
+    """In the list of entrants, if the organiser has put that in order."""
     standing = models.JSONField(null=True, blank=True)
     """The final line of the standings, so that a later release cannot rank it otherwise."""
     bot_name = models.CharField(max_length=NAME_LENGTH, blank=True)

@@ -5,7 +5,7 @@ from django.urls import include, path, re_path
 from aloka.pages.tournaments import entering, listing
 from aloka.pages.tournaments.ceremony import presenter
 from aloka.pages.tournaments.exports import views as exports
-from aloka.pages.tournaments.organising import controls, faults, revealing, setting_up
+from aloka.pages.tournaments.organising import controls, faults, revealing, seeds, setting_up
 from aloka.pages.tournaments.watching import (
     entrant_pages,
     featured_game,
@@ -37,6 +37,7 @@ _of_tournament = [
     path("entrants/<int:entry_pk>/", entrant_pages.entrant, name="tournament-entrant"),
     path("entrants/<int:entry_pk>/withdraw/", entering.withdraw, name="tournament-withdraw"),
     path("edit/", setting_up.edit, name="tournament-edit"),
+    path("seeds/", seeds.seeds, name="tournament-seeds"),
     path("start/", controls.control, {"service": starting.start}, name="tournament-start"),
     path(
         "start-now/",

@@ -7,7 +7,7 @@ from aloka_tournaments.models import Tournament
 from tests.support.cast import always_draw
 from tests.support.event_pages import FORM, act, parse, read, url
 from tests.support.people import client_of
-from tests.support.stages import stage_after, swept
+from tests.support.stages import ranking, stage_after, swept
 
 NEW = "/tournaments/new/"
 
@@ -45,6 +45,7 @@ def test_each_group_has_a_table_with_its_cut_and_ties_are_explained(cast, client
     assert [row["group"] + row["place_in_group"] for row in rows] == ["A1", "B1", "B2", "A2", "A3"]
 
 
+@pytest.mark.slow
 def test_many_groups_come_a_page_at_a_time(cast, client):
     groups = cast.tournament(68, groups=34)
 
@@ -105,3 +106,18 @@ def test_a_stage_stays_in_its_club(cast, course, organiser):
     act(teacher, f"{NEW}?previous={private.pk}", "", **FORM, previous=private.pk, advance=2)
     cast.play(private)
     assert starting.start(private.next_stages.get()).club == course.club
+
+
+def test_the_organiser_puts_the_listed_seeds_in_order(cast, organiser):
+    tournament = cast.tournament(5, start=False, seeding="listed")
+    address = read(organiser, tournament).one("#seeds").attributes["href"]
+    keys = [str(entry.pk) for entry in tournament.entries.order_by("pk")]
+
+    def send(*places):
+        return act(organiser, address, "", **dict(zip(keys, places, strict=True)))
+
+    assert "Nothing was saved" in send(1, 2, "third", 4, 0).text
+    order = ["bot-5", "bot-2", "bot-3", "bot-1", "bot-4"]
+    assert send(4, 2, "", 4, 1).one(".seed-list").texts("label") == order
+    assert ranking(starting.start(tournament)) == order
+    assert "no longer open" in send(1, 2, 3, 4, 5).text

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aloka_tournaments.events.entrants import deadlines
-from aloka_tournaments.events.revisions import begin_change
+from aloka_tournaments.events.revisions import begin_change, raise_revision
 from aloka_tournaments.events.stages.chain import check_link
 from aloka_tournaments.events.standings import Line, ranked_entries, seeded_entries
 from aloka_tournaments.models import Entry, Tournament, Version
@@ -95,6 +95,10 @@ def fill(stage: Tournament) -> list[Line]:
     others.exclude(status=Entry.Status.DISQUALIFIED).delete()
     others.update(previous_rank=None)
     Entry.objects.bulk_update(kept, ["previous_seed", "previous_rank"], batch_size=200)
+    if len(kept) < len(
+        entries
+    ):  # The previous stage's page marks them, but must not be locked now.
+        transaction.on_commit(lambda: raise_revision(stage.previous_id))
     Entry.objects.bulk_create(entry for entry in entries if entry.pk is None)
     stage.filled_at = (stage.filled_at or timezone.now()) if lines else None
     stage.frozen_at = stage.frozen_at if lines else None
