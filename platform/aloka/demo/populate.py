@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
 from aloka.accounts.models import User
 from aloka.demo.bots import DEMO_BOTS
+from aloka.demo.contest import add_contest
 from aloka.demo.first_game import FirstGame
 from aloka_sandbox.limits import Limits
 from aloka_sandbox.uploads import inspect_upload, pack_path
@@ -51,13 +52,17 @@ def ensure_demo(languages: Collection[str]) -> None:
     owner = User.objects.create_user(_OWNER)
     casts = {ruleset: _upload_cast(owner, ruleset, languages) for ruleset in ("awale", "mweso")}
     _add_first_game()
+    add_contest(casts["awale"], _soon())
     for terms in _EVENTS:
-        # An event with a deadline starts by itself, once the builds of its entrants are over.
-        soon = timezone.now() + timedelta(seconds=2)
-        create_tournament(None, replace(terms, deadline=soon), casts[terms.ruleset])
+        create_tournament(None, replace(terms, deadline=_soon()), casts[terms.ruleset])
     open_event = create_tournament(None, _OPEN_EVENT)
     hosts = [house.house_version(name, open_event.ruleset) for name in ("greedy", "random")]
     entries.add_versions(open_event, hosts)
+
+
+def _soon() -> datetime:
+    """An event with a deadline starts by itself, once the builds of its entrants are over."""
+    return timezone.now() + timedelta(seconds=2)
 
 
 def _add_first_game() -> None:

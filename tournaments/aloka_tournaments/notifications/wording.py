@@ -104,7 +104,12 @@ def _of_decision(line: LogLine) -> News:
         LogLine.Act.REMOVE_HELPER: _("You are no longer a helper of %(tournament)s"),
     }
     title = titles[line.act] % {"bot": line.bot or "", "tournament": line.tournament.name}
-    return News(title, line.reason, f"{line.tournament.get_absolute_url()}log/")
+    if line.act == LogLine.Act.HIDE:
+        return News(title, "", "/my-bots/")
+    # Not the reason, which could tell a hidden result.
+    return News(
+        title, _("The tournament’s log says more."), f"/tournaments/{line.tournament_id}/log/"
+    )
 
 
 def _of_assignment(notification: Notification, assignment: Assignment) -> News:

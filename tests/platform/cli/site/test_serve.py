@@ -84,13 +84,16 @@ def test_the_demo_plays_both_games_stops_cleanly_and_is_safe_to_start_twice(sand
     with Site(tmp_path, "--demo") as site:
         for ruleset in ("awale", "mweso"):
             wait_for(lambda r=ruleset: site.get("ratings", ruleset=r)["count"] >= 8, "ratings", 240)
+        [groups] = [each for each in site.get_all("tournaments") if "groups" in each["name"]]
+        front_page = f"{site.url}/contests/{groups['id']}/"
+        wait_for(lambda: 'id="podium"' in site.http.get(front_page).text, "the podium", 240)
         assert interrupt(site.server) == []
         assert len(re.findall("password", site.output)) >= 1
         first_start, key = site.output, (site.data / "secret-key").read_text()
 
         site.serve()
         assert site.get("bots", owner="aloka-demo")["count"] == 16
-        assert site.get("tournaments")["count"] == 5
+        assert site.get("tournaments")["count"] == 7
         assert {game["reason"] for game in site.get_all("games")} == {"rules"}
         assert "password" not in site.output.removeprefix(first_start)
         assert (site.data / "secret-key").read_text() == key

@@ -107,7 +107,7 @@ def _described(entry: Entry, tournament: Tournament, following: list[Tournament]
                 "It has no active version. Make one active before entries close, or it will be "
                 "left out."
             )
-            if not any(each.status == Version.Status.READY for each in newer):
+            if newer and all(each.status == Version.Status.FAILED for each in newer):
                 text = _(
                     "It has no working version yet. Upload a fix before entries close, or it will "
                     "be left out."
