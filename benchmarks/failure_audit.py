@@ -24,6 +24,12 @@ def audit(site):
         "no fault is a bug": site.rows(
             "SELECT message FROM tournaments_fault WHERE message LIKE 'Internal error%'"
         ),
+        "no key is suspended": site.rows(
+            "SELECT name FROM tournaments_workerkey WHERE suspended_at IS NOT NULL"
+        ),
+        "no outcome is refused": site.rows(
+            "SELECT message FROM tournaments_fault WHERE message LIKE 'The site refused%'"
+        ),
         "the log has no traceback": ["Traceback"] * site.output.count("Traceback"),
     }
 

@@ -52,12 +52,21 @@ class BusySite(Site):
     def serve(self):
         if not self.postgres:
             return super().serve()
-        self.server = self.spawn("web", "--port", str(self.port))
-        self.spawn("scheduler")
-        for _ in range(self.workers):
-            self.spawn("worker", "--workers", "1")
-        self.wait_until_up(self.server)
+        self.start_web_and_scheduler()
+        for number in range(self.workers):
+            self.start_worker(number)
         return self.server
+
+    def start_web_and_scheduler(self):
+        self.scheduler = self.spawn("scheduler")
+        self.start_web()
+
+    def start_web(self):
+        self.server = self.spawn("web", "--port", str(self.port))
+        self.wait_until_up(self.server)
+
+    def start_worker(self, number):
+        return self.spawn("worker", "--workers", "1")
 
     def enrol(self, habits=HABITS):
         uploads = [
@@ -134,6 +143,28 @@ class BusySite(Site):
             return len(playing) >= min(self.workers, len(os.sched_getaffinity(0)))
 
         self.wait_for(have_all_played, "every worker to play again")
+
+
+class KeyedSite(BusySite):
+    """Each worker has a key and a data folder of its own, and none of the site's settings."""
+
+    def __init__(self, *arguments, **settings):
+        super().__init__(*arguments, **settings)
+        self._keys = {}
+
+    def start_worker(self, number):
+        return self.spawn("worker", "--workers", "1", **self.settings_of_worker(number))
+
+    def settings_of_worker(self, number):
+        if number not in self._keys:
+            self._keys[number] = self.run("worker-key", f"machine-{number}").stdout.strip()
+        unset = {name: "" for name in self.environment if name.startswith(("ALOKA_", "DATABASE_"))}
+        return unset | {
+            "ALOKA_WORKER_KEY": self._keys[number],
+            "ALOKA_URL": self.url,
+            "ALOKA_DATA": str(self.folder / f"machine-{number}"),
+            "ALOKA_CORE_LOCKS": self.environment["ALOKA_CORE_LOCKS"],
+        }
 
 
 def name_of(process):

@@ -13,10 +13,13 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import psutil
+
 from benchmarks.failure_audit import audit
 from benchmarks.failure_site import (
     PATIENCE_SECONDS,
     BusySite,
+    KeyedSite,
     family,
     has_bots,
     name_of,
@@ -119,6 +122,28 @@ def restart(site):
     return time.monotonic() - began
 
 
+def restart_the_site_in_mid_game(site):
+    """The workers play on, and must store what they played meanwhile."""
+    with caught_playing(site):
+        parts = family(psutil.Process(site.server.pid), psutil.Process(site.scheduler.pid))
+        signal_all(parts, signal.SIGKILL)
+    wait_for_end(parts)
+    time.sleep(OUTAGE_SECONDS)
+    began = time.monotonic()
+    site.start_web_and_scheduler()
+    return time.monotonic() - began
+
+
+def stop_the_web_server_past_a_lease(site):
+    with caught_playing(site) as (_, claim):
+        site.server.terminate()
+        site.server.wait()
+    wait_for(lambda: not is_held(site, claim), "the lease to run out", PATIENCE_SECONDS)
+    began = time.monotonic()
+    site.start_web()
+    return time.monotonic() - began
+
+
 def empty_the_queue_folder(site):
     def lose_messages():
         lost = 0
@@ -166,15 +191,17 @@ ON_BOTH = [
     kill_the_commands_and_restart,
     stop_and_restart,
 ]
+ON_SERVERS = [
+    *ON_BOTH,
+    flush_redis,
+    kill_and_restart_redis,
+    restart_postgresql,
+    crash_and_restart_postgresql,
+]
 FAILURES = {
     "default": [*ON_BOTH, empty_the_queue_folder],
-    "servers": [
-        *ON_BOTH,
-        flush_redis,
-        kill_and_restart_redis,
-        restart_postgresql,
-        crash_and_restart_postgresql,
-    ],
+    "servers": ON_SERVERS,
+    "keyed": [*ON_SERVERS, restart_the_site_in_mid_game, stop_the_web_server_past_a_lease],
 }
 
 
@@ -206,8 +233,9 @@ def run(stack, games, seed):
     print(f"The {stack} stack, seed {seed}", flush=True)
     folder = Path(tempfile.mkdtemp(prefix="aloka-failures-"))
     with ExitStack() as running:
-        servers = [Postgres(durable=True), Redis()] if stack == "servers" else []
-        site = running.enter_context(BusySite(folder, *map(running.enter_context, servers)))
+        servers = [Postgres(durable=True), Redis()] if stack != "default" else []
+        kind = KeyedSite if stack == "keyed" else BusySite
+        site = running.enter_context(kind(folder, *map(running.enter_context, servers)))
         try:
             longest = break_and_play(site, FAILURES[stack], games, random.Random(seed))
             checks = audit(site)
@@ -232,7 +260,7 @@ def run(stack, games, seed):
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--stack", choices=FAILURES, help="By default, both.")
+    parser.add_argument("--stack", choices=FAILURES, help="By default, all three.")
     parser.add_argument("--games", type=int, default=TARGET_GAMES)
     parser.add_argument("--runs", type=int, default=1, help="On each stack.")
     parser.add_argument("--seed", type=int, default=1, help="Orders the failures of the first run.")

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from aloka_engines.time_control import TimeControl
 from aloka_sandbox.uploads import Plan, Upload
 from aloka_tournaments.orders.building import BuildOrder, carry_out
+from aloka_tournaments.orders.checks import builds
 from aloka_tournaments.orders.observer import Observer
 from aloka_tournaments.orders.workshop import BotSource, Workshop
 from tests.support.archives import as_bytes, zip_of
@@ -42,7 +43,9 @@ public class NAME {
 def check(upload, ruleset="awale", arena=None):
     workshop = Workshop.with_uploads(arena or shared_arena(), upload)
     order = BuildOrder(BotSource.of("bot", upload), ruleset, TimeControl.parse(PATIENT))
-    return carry_out(order, workshop, Observer())
+    outcome = carry_out(order, workshop, Observer())
+    builds.check(order, outcome, lambda digest: upload.content)  # A keyed worker may send it too.
+    return outcome
 
 
 def assert_plays(upload, ruleset="awale", arena=None):

@@ -13,6 +13,7 @@ from aloka_tournaments.events import life_cycle
 from aloka_tournaments.events.entrants import kept_names
 from aloka_tournaments.events.revisions import raise_revision
 from aloka_tournaments.jobs import queues
+from aloka_tournaments.keyed import keys
 from aloka_tournaments.models import (
     Bot,
     Club,
@@ -24,6 +25,7 @@ from aloka_tournaments.models import (
     Tournament,
     Version,
     Worker,
+    WorkerKey,
 )
 from aloka_tournaments.refusals import RefusedError
 
@@ -186,6 +188,7 @@ class MatchAdmin(_Browser):
 @admin.register(Game)
 class GameAdmin(_Browser):
     list_display = ("id", "ruleset", "south_bot", "north_bot", "result", "reason", "played_at")
+    list_filter = ("worker_key",)
     list_select_related = ("south_bot", "north_bot")
 
 
@@ -199,6 +202,25 @@ class RatingAdmin(_Browser):
 @admin.register(Worker)
 class WorkerAdmin(_Browser):
     list_display = ("name", "slots", "sandbox", "started_at", "seen_at")
+
+
+@admin.register(WorkerKey)
+class WorkerKeyAdmin(_Browser):
+    """`aloka worker-key` makes keys, and voids what one has played."""
+
+    list_display = ("name", "cores", "created_at", "suspended_at", "revoked_at")
+    fields = list_display
+    actions = ("revoke", "resume")
+
+    @admin.action(description="Revoke", permissions=["change"])
+    def revoke(self, request: HttpRequest, rows: QuerySet[WorkerKey]) -> None:
+        for key in rows:
+            keys.revoke(key)
+
+    @admin.action(description="Lift the suspension", permissions=["change"])
+    def resume(self, request: HttpRequest, rows: QuerySet[WorkerKey]) -> None:
+        for key in rows.filter(revoked_at=None):
+            keys.resume(key)
 
 
 @admin.register(Fault)

@@ -51,6 +51,7 @@ class Client:
         self._http.trust_env = False
         self._http.headers["Authorization"] = f"Bearer {key}"
         self._http.headers["Content-Type"] = "application/json"
+        self._http.headers["Accept-Encoding"] = "identity"  # It spares the site's processor.
         self._http.headers[protocol.RELEASE_HEADER] = protocol.RELEASE
 
     def copy(self) -> "Client":

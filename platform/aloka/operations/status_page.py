@@ -26,7 +26,7 @@ from aloka.pages.common.game_count import count_games
 from aloka_tournaments.bots import stopped_building
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.jobs.registry import KINDS
-from aloka_tournaments.models import Job
+from aloka_tournaments.models import Job, WorkerKey
 
 _FAULTS_SHOWN = 10
 _CHART_HEIGHT = 100
@@ -53,6 +53,7 @@ def status(request: HttpRequest) -> HttpResponse:
     if access.organises(request.user):
         faults = list(islice(access.faults(request.user), _FAULTS_SHOWN))
         unbuildable = stopped_building.latest() & access.managed_versions(request.user)
+        context["troubles"] += _troubles_of_keys()
         context |= {"organises": True, "faults": faults, "unbuildable": unbuildable[:_FAULTS_SHOWN]}
     template = "figures" if "HX-Request" in request.headers else "status"
     return render(request, f"operations/{template}.html", context)
@@ -103,6 +104,17 @@ def _troubles(survey: Survey) -> Iterator[str]:
             "Faults have held up %(count)d jobs. They are tried again every few minutes.",
             survey.stalled,
         ) % {"count": survey.stalled}
+
+
+def _troubles_of_keys() -> list[str]:
+    suspended = WorkerKey.objects.filter(revoked_at=None).exclude(suspended_at=None)
+    if not (names := ", ".join(suspended.order_by("name").values_list("name", flat=True))):
+        return []
+    sentence = _(
+        "Suspended keys of workers: %(names)s. Read the faults below, fix their cause, then run "
+        "“aloka worker-key NAME --resume”."
+    )
+    return [sentence % {"names": names}]
 
 
 def _queue(survey: Survey) -> list[dict[str, object]]:
