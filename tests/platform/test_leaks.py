@@ -1,12 +1,14 @@
-"""A private club reaches only its members, through every route, export and cache.
+"""A private club reaches only its members, and a hidden result only its event's managers.
 
-An outsider's answers must be the same with the club as after it has been rolled back. That covers
-names, ids and counts at once, and makes a private id answer as a missing one does.
+That holds through every route, export, embed, picture and cache. An outsider's answers must be the
+same with the secret as after it has been rolled back. That covers names, ids and counts at once,
+and makes a secret id answer as a missing one does.
 """
 
 import difflib
 import io
 import re
+import shutil
 import zipfile
 from contextlib import contextmanager
 from types import SimpleNamespace
@@ -23,7 +25,7 @@ from aloka.accounts.api_tokens import issue_token
 from aloka.pages.tournaments.watching import shared_polls
 from aloka_tournaments.models import Version, Worker
 from aloka_tournaments.models.assignments import Assignment
-from tests.support import route_world, routes
+from tests.support import hidden_world, route_world, routes
 from tests.support.assignments import hand_in, play_checks
 from tests.support.route_world import FOR_THE_OWNER, FOR_THE_STAFF
 from tests.support.routes import ROUTES
@@ -36,6 +38,9 @@ CSRF = "x" * 32
 SHOW_THE_LOAD = {"GET /status/", "GET /metrics"}
 # The code is the secret, and admits whoever has it.
 NOT_OF_A_CLUB = {"house", "seat", "join_code"}
+# Pages with no other id than these can show a tournament's games. Drafts and coursework cannot.
+OF_AN_ENTRANT = {"author", "bot", "version", "rival", "house", "test", "club", "notification"}
+_TELLING_HEADERS = ("ETag", "Last-Modified", "Content-Disposition", "Aloka-Revisions")
 _UUID = re.compile("[0-9a-f-]{36}")
 _CHANGING = re.compile(
     r'(csrfmiddlewaretoken" value=|X-CSRFToken": )"\w+"|<time .*?</time>|<dcterms:.*?Z<'
@@ -80,7 +85,7 @@ def rolled_back():
 
 
 @pytest.fixture
-def ask(monkeypatch):
+def ask(monkeypatch, settings):
     """Asks as each person in turn, from empty caches, through all that `aloka.wsgi` holds."""
     monkeypatch.setattr(shared_polls, "SHARED_SECONDS", 600)
     django, factory = WSGIHandler(), RequestFactory()
@@ -97,6 +102,7 @@ def ask(monkeypatch):
             text = readable(b"".join(response))
             getattr(response, "close", list)()
         status, sent = int(starts[0][0][:3]), dict(starts[0][1])
+        text += "".join(f"\n{name}: {sent[name]}" for name in _TELLING_HEADERS if name in sent)
         answer = Answer(status, _UUID.sub("", sent.get("Location", "")), _CHANGING.sub("", text))
         if method == "POST" and status < 400:  # What it made has the next id.
             return Answer(status, *(re.sub("[0-9]+", "", each) for each in answer[1:]))
@@ -104,6 +110,7 @@ def ask(monkeypatch):
 
     def ask(line, names, people):
         caches["pages"].clear()
+        shutil.rmtree(settings.ALOKA_DATA / "downloads", ignore_errors=True)
         site = shared_polls.SharedAnswers(django)
         return {who.name: ask_one(site, line, names, who) for who in people}
 
@@ -118,7 +125,7 @@ def ask(monkeypatch):
 @pytest.fixture
 def site(cast):
     """Public bots and events. Their owner also runs a private club of his own."""
-    Worker.objects.update(cores=64, slots=64)  # So that nothing waits for the club's games.
+    Worker.objects.update(cores=32, slots=32)  # So that nothing waits for the club's games.
     outsiders = [Person("visitor"), person(cast.owner), person(cast.organiser)]
     rivals = [cast.user(f"rival{n}") for n in range(3)]
     names = route_world.make_activity(
@@ -156,14 +163,14 @@ def both_orders(ask, line, names, strangers, insiders):
         yield ask(line, names, [*strangers, *insiders])
 
 
-def differences(ask, asked, strangers, secret=SECRET):
+def differences(ask, asked, strangers, secret=SECRET, may_differ=SHOW_THE_LOAD):
     """Call it once the secret is gone. `asked` holds each line, its names and its answers."""
     for line, names, orders in asked:
         for who, without in ask(line, names, strangers).items():
             for answer in {answers[who] for answers in orders}:
                 if secret.lower() in answer.text.lower() and secret not in line[0].format(**names):
                     yield f"{line[0]} tells {who} a name"
-                elif answer != without and line[0] not in SHOW_THE_LOAD:
+                elif answer != without and line[0] not in may_differ:
                     texts = (
                         f"{each.status} {each.location}\n{each.text}".splitlines()
                         for each in (without, answer)
@@ -237,3 +244,34 @@ def test_a_teams_graded_games_change_nothing_for_a_classmate(site, ask):
             )
         )
     )
+
+
+def test_playing_hidden_matches_changes_no_answer_to_others(site, ask):
+    """A manager asks first, so that whatever keeps his answer would pass it on."""
+    world = hidden_world.start_events(site.cast, site.names)
+    manager, entrant, asked, of_formats = person(world.helper), site.outsiders[1], [], []
+    with rolled_back():
+        final, *others = hidden_world.play_in_secret(world, SECRET)
+        for line in ROUTES:
+            reads, places = line[0].startswith("GET"), places_in(line)
+            # Only the pages of a tournament and of its live match depend on its format.
+            by_format = reads and line[1][0] == routes.OK and places & {"running", "live_match"}
+            if places & final.keys() or (reads and places <= OF_AN_ENTRANT):
+                names = site.names | final
+                asked.append((line, names, [ask(line, names, [manager, *site.outsiders])]))
+            for names in (site.names | each for each in others if by_format):
+                of_formats.append((line, names, [ask(line, names, [manager, entrant])]))
+
+    leaks = [*differences(ask, asked, site.outsiders, may_differ=())]
+    leaks += differences(ask, of_formats, [entrant])
+    assert not leaks, "\n".join(leaks)
+    told = {
+        line[0] for line, _, [answers] in asked + of_formats if SECRET in answers[manager.name].text
+    }
+    assert {
+        "GET /games/{game}/",
+        "GET /matches/{live_match}/live/moves/",
+        "GET /tournaments/{running}/games.json",
+        "GET /api/v1/games?tournament={finished}",
+    } <= told
+    assert not [line for line in told if "/embed/" in line or "/projector/" in line]

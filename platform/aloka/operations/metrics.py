@@ -23,7 +23,8 @@ from aloka import access
 from aloka.operations.site_figures import take_survey
 from aloka_engines.rulesets import RULESETS
 from aloka_sandbox.languages import LANGUAGES
-from aloka_tournaments.models import Job, Scale
+from aloka_tournaments.ladder.counting import games_by_scale
+from aloka_tournaments.models import Job
 from aloka_tournaments.models.scale_names import split_scale
 
 _RELEASE = version("aloka")
@@ -91,7 +92,7 @@ class _SiteCollector(Collector):
 
         games = CounterMetricFamily("aloka_games", "Games stored.", labels=["ruleset"])
         stored: Counter[str] = Counter()
-        for scale, count in Scale.objects.values_list("ruleset", "games"):
+        for scale, count in games_by_scale().items():
             stored[split_scale(scale)[0] if is_operator else scale] += count
         for ruleset in RULESETS:
             games.add_metric([ruleset], stored[ruleset])

@@ -12,7 +12,7 @@ from aloka.operations import backend_checks
 from aloka_tournaments.jobs import faults, offers, scheduler_pulse, workers
 from aloka_tournaments.jobs.registry import KINDS
 from aloka_tournaments.ladder.backing_off import starved_games_in
-from aloka_tournaments.models import Fault, Job, Match, Tournament, Worker
+from aloka_tournaments.models import Analysis, Fault, Job, Match, Tournament, Worker
 
 STARVED_MINUTES = 5
 """Longer than the ladder rests, so that the warning holds between two of its tries."""
@@ -56,13 +56,15 @@ def take_survey(
 
     Even that leaves out `hidden` ones: a match that waits for Java tells who has reached the final.
     """
-    secret = Q(tournament__in=[tournament.pk for tournament in hidden])
+    ids = [tournament.pk for tournament in hidden]
+    secret = Q(tournament__in=ids)
+    secret_jobs = {Match: secret, Analysis: Q(game__tournament__in=ids, game__is_hidden=True)}
     capacity, live = workers.capacity(), list(offers.live_workers().order_by("name"))
     jobs: dict[str, Counter[str]] = {}
     unserved: set[str] = set()
     for kind in KINDS:
         jobs[kind.name] = Counter()
-        in_hand = kind.in_hand().exclude(secret) if kind.model is Match else kind.in_hand()
+        in_hand = kind.in_hand().exclude(secret_jobs.get(kind.model, Q()))
         for state, queue, count in in_hand.values_list("state", "queue").annotate(Count("pk")):
             jobs[kind.name][state] += count
             if queue not in capacity.queues:

@@ -5,13 +5,14 @@ from django.db.models import Sum
 from aloka import access
 from aloka.access import Visitor
 from aloka_engines.rulesets import RULESETS
-from aloka_tournaments.models import Scale, Version
+from aloka_tournaments.ladder.counting import games_by_scale
+from aloka_tournaments.models import Version
 
 
 def count_games(user: Visitor, ruleset: str = "") -> int:
     rulesets = [ruleset] if ruleset else list(RULESETS)
-    public = Scale.objects.filter(ruleset__in=rulesets).aggregate(games=Sum("games", default=0))
-    count: int = public["games"]
+    public = games_by_scale()
+    count = sum(public[name] for name in rulesets)
     clubs = dict(access.clubs(user).values_list("pk", "is_private"))
     if private := [pk for pk, is_private in clubs.items() if is_private]:
         count += access.games(user).filter(private_club__in=private, ruleset__in=rulesets).count()
