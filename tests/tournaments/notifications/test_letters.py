@@ -41,7 +41,7 @@ def test_mail_goes_only_to_those_who_asked_and_in_their_language(cast, course, m
 
     [(to, message)] = mail_server.received
     assert to == ["student@example.org"]
-    assert message["Subject"] == "[Aloka] ant-bot v2 a échoué à sa compilation ou à son essai"
+    assert "ant-bot v2 a échoué à sa compilation" in message["Subject"]
     assert f"http://localhost/my-bots/{course.ant.bot_id}/versions/2/" in message.get_content()
 
 

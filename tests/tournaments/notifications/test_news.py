@@ -23,6 +23,7 @@ from aloka_tournaments.models import (
 )
 from aloka_tournaments.notifications import inbox, wording
 from aloka_tournaments.notifications.announcing import announce
+from tests.support.archives import zip_of
 from tests.support.assignments import DAY, hand_in, play_checks, set_assignment, student_loses, wait
 from tests.support.challenges import challenge_active, newer_wins
 
@@ -57,7 +58,7 @@ def test_a_failed_build_reaches_the_team_and_one_that_passes_is_no_news(cast, co
 
 
 def test_an_upload_that_fails_before_any_worker_sees_it_is_a_failed_build(cast):
-    no_entry = Upload("bot.py", b"print(1)", entry="missing.py")
+    no_entry = Upload("bot.zip", zip_of({"bot.py": "print(1)"}), entry="missing.py")
     version = uploads.upload_version(cast.owner.pk, "Ana", "awale", no_entry)
     assert version.status == "failed"
     assert titles(cast.owner) == ["Ana v1 failed its build or its trial"]
