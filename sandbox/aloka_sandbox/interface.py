@@ -1,6 +1,6 @@
 """What every sandbox offers. Languages and the arena know sandboxes only through this."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
@@ -79,6 +79,15 @@ class Process(Protocol):
         """
 
 
+@dataclass(frozen=True)
+class Restarter:
+    """Gives one bot process after process. Close each before you start the next, and this last."""
+
+    start: Callable[[], Process]
+    close: Callable[[], None] = lambda: None
+    """It can be used again afterwards, on other cores."""
+
+
 class Sandbox(Protocol):
     name: str
 
@@ -108,3 +117,6 @@ class Sandbox(Protocol):
         The bot may not outlive the calling thread. A refused fork leaves no trace of its own, so
         `fatal_forks` ends the bot instead: that is for finding out why a bot has failed.
         """
+
+    def restarter(self, command: Command, limits: Limits) -> Restarter:
+        """As `start`, for a bot that may need many processes. None finds anything of the last."""

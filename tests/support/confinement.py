@@ -10,7 +10,7 @@ from tests.support.parts import CHECKOUT
 _MODULES = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments")
 _FILES = (
     *("sandbox/test_confinement.py", "sandbox/test_bot_process.py", "sandbox/conftest.py"),
-    "sandbox/probe.c",
+    *("sandbox/test_restarting.py", "sandbox/probe.c"),
     *("support/busy_core.py", "support/parts.py", "support/probes.py", "support/sandboxes.py"),
 )
 

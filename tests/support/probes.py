@@ -9,13 +9,14 @@ from pathlib import Path
 
 from aloka_sandbox.interface import Command
 from aloka_sandbox.limits import Limits
+from aloka_sandbox.sandboxes.bubblewrap.restarting import STARTS_BEFORE_KEEPING
 
 PATIENT_MS = 20_000
 
 
 class Probe:
-    def __init__(self, sandbox, program, parent):
-        self.sandbox = sandbox
+    def __init__(self, sandbox, program, parent, *, is_restarted=False):
+        self.sandbox, self.is_restarted = sandbox, is_restarted
         self.folder, self.scratch = parent / "bot", parent / "scratch"
         self.folder.mkdir(mode=0o700)
         self.scratch.mkdir()
@@ -24,9 +25,21 @@ class Probe:
 
     def start(self, *argv, mounts=(), fatal_forks=False, **limits):
         command = Command(argv or ("./probe",), self.folder, mounts)
-        process = self.sandbox.start(command, Limits(**limits), fatal_forks=fatal_forks)
+        if self.is_restarted and not fatal_forks:
+            process = self.restarter(*argv, mounts=mounts, **limits).start()
+        else:
+            process = self.sandbox.start(command, Limits(**limits), fatal_forks=fatal_forks)
         self.running.callback(process.close)
         return process
+
+    def restarter(self, *argv, mounts=(), **limits):
+        """One whose next process is not the first in its sandbox."""
+        command = Command(argv or ("./probe",), self.folder, mounts)
+        restarter = self.sandbox.restarter(command, Limits(**limits))
+        self.running.callback(restarter.close)
+        for _ in range(STARTS_BEFORE_KEEPING + 1):
+            restarter.start().close(end_input=False)
+        return restarter
 
     def confined(self, line, **options):
         return tell(self.start(**options), line)

@@ -23,6 +23,10 @@ def package_mount(folder: Path) -> Mount:
 
 
 def locate() -> Iterator[Toolchain]:
+    yield with_packages(interpreter(), _numpy())
+
+
+def interpreter() -> Toolchain:
     # In a virtual environment made with copies, `sys.executable` is not beside its library.
     program = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     library = Path(sysconfig.get_path("stdlib")).resolve()
@@ -31,7 +35,7 @@ def locate() -> Iterator[Toolchain]:
     if toolchain.mounts and (library / "site-packages").is_dir():
         cover = Mount(_STAND_IN, f"{TOOLCHAINS_FOLDER}/python/{relative}/site-packages")
         toolchain = replace(toolchain, mounts=(*toolchain.mounts, cover))
-    yield with_packages(toolchain, _numpy())
+    return toolchain
 
 
 def with_packages(toolchain: Toolchain, packages: Iterable[Mount]) -> Toolchain:

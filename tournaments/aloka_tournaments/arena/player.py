@@ -38,8 +38,7 @@ class SandboxedPlayer:
 
     def __init__(self, contestant: Contestant, sandbox: Sandbox, limits: Limits) -> None:
         self._contestant = contestant
-        self._sandbox = sandbox
-        self._limits = limits
+        self._restarter = sandbox.restarter(contestant.program.command, limits)
         self._process: Process | None = None
         self._input: list[bytes] = []
         self._log = ""
@@ -82,6 +81,13 @@ class SandboxedPlayer:
             self._log += process.take_log()
             self._starved_ms += process.take_starved_ms()
 
+    def close(self) -> None:
+        """End its process, and free what was kept for the next."""
+        try:
+            self.side.dismiss()
+        finally:
+            self._restarter.close()
+
     def pause(self) -> None:
         if self._process:
             self._process.pause()
@@ -102,9 +108,7 @@ class SandboxedPlayer:
         return ms + self._process.take_starved_ms() if self._process else ms
 
     def _start(self) -> Process:
-        process = self._process = self._sandbox.start(
-            self._contestant.program.command, self._limits
-        )
+        process = self._process = self._restarter.start()
         if self.rival and (other := self.rival._process):
             process.rival, other.rival = other, process
         return process

@@ -80,7 +80,8 @@ class Table:
                 break
             self.restarted = True
         if self._fresh:
-            self.close()
+            for player in self._players:
+                player.side.dismiss()
         return self.played(record, first_is_south)
 
     def played(self, record: GameRecord, first_is_south: bool) -> PlayedGame:
@@ -97,6 +98,6 @@ class Table:
     def close(self) -> None:
         first, second = self._players
         try:
-            first.side.dismiss()
+            first.close()
         finally:
-            second.side.dismiss()
+            second.close()

@@ -29,7 +29,7 @@ from aloka_sandbox.sandboxes import bot_failures
 from aloka_sandbox.sandboxes.bubblewrap.cgroups import MemoryCgroup, given_cgroup
 from aloka_sandbox.sandboxes.bubblewrap.fixes import CANNOT_LEAVE_ROOT, explain
 from aloka_sandbox.sandboxes.bubblewrap.launch_group import launch_group
-from aloka_sandbox.sandboxes.confined import Ending
+from aloka_sandbox.sandboxes.confined import Confined, Ending
 from aloka_sandbox.sandboxes.host_process import Watch, host_memory_kills, only_child, usage_of
 from aloka_sandbox.sandboxes.pipes import PATIENCE_SECONDS, open_pipe, read_complaint, read_until
 from aloka_sandbox.sandboxes.policy import INODE_BYTES, NOBODY, Policy, environment_of
@@ -56,7 +56,11 @@ _COUNTS_TASKS_BY_NAMESPACE = _KERNEL >= (5, 14)
 
 
 class Jail:
-    def __init__(self, bwrap: str, view: Sequence[str], command: Command, policy: Policy) -> None:
+    def __init__(
+        self, bwrap: str, view: Sequence[str], command: Command, policy: Policy, socket: int | None
+    ) -> None:
+        """With a `socket`, which it inherits, the program is itself the first process."""
+        self._socket = socket
         self.watch: Watch | None = None
         self.relays: list[int] = []
         self._policy = policy
@@ -82,6 +86,10 @@ class Jail:
         contents = (scratch.f_blocks - scratch.f_bfree) * scratch.f_frsize
         return max(files, contents) > self._policy.scratch_bytes
 
+    def scratch_state(self) -> object:
+        """Changes when the program does anything there."""
+        return os.fstat(self._scratch).st_ctime_ns, os.fstatvfs(self._scratch)
+
     @property
     def proc(self) -> Path:
         """Lists the processes inside, and no others."""
@@ -97,15 +105,16 @@ class Jail:
         return False
 
     def is_waiting_for_input(self) -> bool:
-        assert self.watch
-        unread = fcntl.ioctl(self.stdin, termios.FIONREAD, bytes(4))
-        return not any(unread) and not self.watch.ready_threads()
+        return is_waiting_for_input(self)
 
     def ending(self) -> Ending:
         assert self._bwrap
         code = self._bwrap.wait()
         if code < 0:
             raise SandboxFaultError(f"The sandbox was ended from outside, by signal {-code}.")
+        return self.explain_ending(code)
+
+    def explain_ending(self, code: int) -> Ending:
         if code and self._cgroup and self._cgroup.has_killed():
             return Ending(code, "memory")
         if code == bot_failures.KILLED and host_memory_kills() > self._memory_kills:
@@ -130,14 +139,30 @@ class Jail:
     def release(self) -> None:
         self._held.close()
 
+    def open_pipes(
+        self, our_input: ExitStack, ours: ExitStack, theirs: ExitStack
+    ) -> tuple[tuple[int, int, int], tuple[int, int, int]]:
+        """For a program's input, output and errors: our ends, and then its own."""
+        stdin, writing = open_pipe(theirs, our_input)
+        reading, stdout = open_pipe(ours, theirs)
+        logging, stderr = open_pipe(ours, theirs)
+        for pipe in (writing, reading, logging):
+            os.set_blocking(pipe, False)
+            if self._as_root:
+                # Programs open /dev/stdin by name, which takes the pipe's permission.
+                os.fchmod(pipe, 0o666)
+        return (writing, reading, logging), (stdin, stdout, stderr)
+
     def _launch(self, bwrap: str, view: Sequence[str], command: Command) -> None:
         with ExitStack() as theirs:
-            stdin, self.stdin = open_pipe(theirs, self._input)
-            self.stdout, stdout = open_pipe(self._held, theirs)
-            self.stderr, stderr = open_pipe(self._held, theirs)
+            ours, (stdin, stdout, stderr) = self.open_pipes(self._input, self._held, theirs)
+            self.stdin, self.stdout, self.stderr = ours
             report, reporting = open_pipe(self._held, theirs)
             passed = [reporting]
             arguments = [bwrap, *_ISOLATION, *view, "--info-fd", str(reporting)]
+            if self._socket is not None:
+                passed.append(self._socket)
+                arguments.append("--as-pid-1")
             for rules in self._policy.filters:
                 passed.append(_pipe_holding(rules, theirs))
                 arguments += ["--add-seccomp-fd", str(passed[-1])]
@@ -145,9 +170,6 @@ class Jail:
                 awaiting_users, users_mapped = open_pipe(theirs, self._held)
                 passed.append(awaiting_users)
                 arguments += ["--userns-block-fd", str(awaiting_users), *_LEAVE_ROOT]
-                for pipe in (stdin, stdout, stderr):
-                    # Programs open /dev/stdin by name, which takes the pipe's permission.
-                    os.fchmod(pipe, 0o666)
             variables = [f"{name}={value}" for name, value in environment_of(command).items()]
             arguments += ["--", "/bin/sh", "-c", _GREET_AND_WAIT, "aloka", *variables, "--"]
             self._bwrap = subprocess.Popen(
@@ -161,8 +183,6 @@ class Jail:
                 # Ctrl-C is for the worker. A bot that it killed would seem to have crashed.
                 process_group=self._group,
             )
-        for descriptor in (self.stdin, self.stdout, self.stderr):
-            os.set_blocking(descriptor, False)
 
         first = json.loads(self._await(report, b"}"))["child-pid"]
         try:
@@ -174,7 +194,7 @@ class Jail:
             raise self._refusal() from None
         self._await(self.stdout, b"\n")
 
-        self.watch = self._watching(only_child(first))
+        self.watch = self._watching(only_child(first)) if self._socket is None else self._first
         self._root = f"/proc/{self.watch.pid}/root"
         self._scratch = os.open(self._root + SCRATCH_FOLDER, os.O_PATH)
         self._held.callback(os.close, self._scratch)
@@ -185,7 +205,8 @@ class Jail:
         limits = self._policy.resource_limits
         if _COUNTS_TASKS_BY_NAMESPACE:
             # The first process counts too, where it has the same user.
-            limits[resource.RLIMIT_NPROC] = self._policy.tasks + (not self._as_root)
+            with_first = not self._as_root or self._socket is not None
+            limits[resource.RLIMIT_NPROC] = self._policy.tasks + with_first
         for name, wanted in limits.items():
             _, ceiling = resource.getrlimit(name)
             value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
@@ -210,6 +231,12 @@ class Jail:
     def _refusal(self) -> SandboxFaultError:
         self.kill()
         return SandboxFaultError(explain(read_complaint(self.stderr)))
+
+
+def is_waiting_for_input(program: Confined) -> bool:
+    assert program.watch
+    unread = fcntl.ioctl(program.stdin, termios.FIONREAD, bytes(4))
+    return not any(unread) and not program.watch.ready_threads()
 
 
 def _map_users(pid: int) -> None:

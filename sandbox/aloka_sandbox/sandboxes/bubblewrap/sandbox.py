@@ -12,12 +12,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aloka_sandbox.errors import SandboxFaultError
-from aloka_sandbox.interface import Command, Completed, Process
+from aloka_sandbox.interface import Command, Completed, Process, Restarter
 from aloka_sandbox.limits import KB, Limits
 from aloka_sandbox.sandboxes import bot_failures
 from aloka_sandbox.sandboxes.bubblewrap import cgroups, fixes, folders
 from aloka_sandbox.sandboxes.bubblewrap.file_system import view_arguments
 from aloka_sandbox.sandboxes.bubblewrap.jail import Jail
+from aloka_sandbox.sandboxes.bubblewrap.restarting import SandboxKeeper
 from aloka_sandbox.sandboxes.build_space import judge_build
 from aloka_sandbox.sandboxes.confined import Exceeded, as_fault
 from aloka_sandbox.sandboxes.log import Log
@@ -71,13 +72,17 @@ class BubblewrapSandbox:
     def start(self, command: Command, limits: Limits, *, fatal_forks: bool = False) -> Process:
         return start_bot(self._launch, command, limits, fatal_forks)
 
-    def _launch(self, command: Command, policy: Policy) -> Jail:
+    def restarter(self, command: Command, limits: Limits) -> Restarter:
+        keeper = SandboxKeeper(self._launch, command, limits)
+        return Restarter(keeper.start, keeper.close)
+
+    def _launch(self, command: Command, policy: Policy, socket: int | None = None) -> Jail:
         if os.geteuid() == 0:
             folders.make_readable(command.folder)
         # Before version 0.7 a tmpfs has no size, and inspections alone hold that limit.
         can_size = tuple(map(int, self._version.split(".")[:2])) >= (0, 7)
         view = view_arguments(command, policy, self._hidden, can_size)
-        return Jail(self._bwrap, view, command, policy)
+        return Jail(self._bwrap, view, command, policy, socket)
 
     def _supervise(
         self, command: Command, policy: Policy, limits: Limits

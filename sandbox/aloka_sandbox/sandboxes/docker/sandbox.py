@@ -4,13 +4,13 @@ import os
 import select
 import shutil
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
 from aloka_sandbox.errors import SandboxFaultError
-from aloka_sandbox.interface import Command, Completed, Process
+from aloka_sandbox.interface import Command, Completed, Process, Restarter
 from aloka_sandbox.limits import KB, Limits
 from aloka_sandbox.sandboxes.build_space import judge_build
 from aloka_sandbox.sandboxes.confined import Ending, as_fault
@@ -79,6 +79,9 @@ class DockerSandbox:
 
     def start(self, command: Command, limits: Limits, *, fatal_forks: bool = False) -> Process:
         return start_bot(self._launch, command, limits, fatal_forks)
+
+    def restarter(self, command: Command, limits: Limits) -> Restarter:
+        return Restarter(partial(self.start, command, limits))
 
     def _launch(self, command: Command, policy: Policy) -> Container:
         return Container(self._image, command, policy)
