@@ -63,8 +63,9 @@ FILES = {
         table(GAMES, ";", "Coupe\n\nSud,Nord,Résultat\n", S="1", N="0", draw="0,5").encode("cp1252")
     ],
     "unicode text": [table(separator="\t").replace("\n", "\r\n").encode("utf-16")],
+    "pasted": [f"```\n{table(S='1E+00', N='0.0', draw='5E-01')}```\n"],
     "old mac": [table().replace("\n", "\r")],
-    "names as typed": [table(GAMES[:3]) + table(GAMES[3:], header="").replace("Kofi, ", " KOFI,")],
+    "names as typed": [table(GAMES[:3]) + table(GAMES[3:], header="").replace("Kofi, ", " KOFI,").replace("cha", "cha.")],
     "json lines": [json_lines()],
     "indented": [json_lines(indent=2)],
     "a list": [json.dumps([record.to_dict() for record in records()], indent=0)],

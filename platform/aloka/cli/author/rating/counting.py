@@ -79,7 +79,8 @@ class Count:
         number = self._by_spelling.get(player)
         if number is None:
             name, version = " ".join(tidy(player[0][:LONGEST_VALUE]).split()), player[1]
-            number = self._by_name.setdefault((fold_name(name), version), len(self._players))
+            key = fold_name(name).removesuffix("."), version
+            number = self._by_name.setdefault(key, len(self._players))
             self._by_spelling[player] = number
             if number == len(self._players):
                 self._players.append((name, version))

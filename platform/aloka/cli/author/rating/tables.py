@@ -16,7 +16,7 @@ LINES_SEARCHED = 20
 _NEEDED = ("south", "north", "result")
 _COLUMNS = (*_NEEDED, "south_version", "north_version", "ruleset", "moves", "starved")
 _ALIASES = {"sud": "south", "nord": "north", "resultat": "result", "winner": "result"}
-_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+")
+_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 _BY_SOUTHS_SCORE = {1: "S", 0.5: "draw", 0: "N"}
 _TRUE = ("true", "1", "1.0", "yes", "vrai", "oui")
 
@@ -54,8 +54,8 @@ def read_table(lines: Iterator[str], header: Header) -> Iterator[Result]:
             try:
                 yield _result(cells, header)
             except ValueError:
-                # Files that were joined have their header again.
-                if "".join(cells).strip() and _columns(cells) != header.columns:
+                # Joined files have their header again, and a pasted one may end in a fence.
+                if "".join(cells).strip(" \t`") and _columns(cells) != header.columns:
                     raise
             line = header.line + reader.line_num + 1
     except csv.Error:
