@@ -50,7 +50,7 @@ def get_similarity(request: HttpRequest, id: int, paging: Query[Paging]) -> obje
 
 @router.get("tournaments/{int:id}/similarity", response=SimilarityOut, tags=["Tournaments"])
 def get_tournament_similarity(request: HttpRequest, id: int, paging: Query[Paging]) -> object:
-    """The same, for the managers of a tournament that requires sources, once entries have closed."""
+    """The same, for the managers of a tournament that requires sources, after the deadline."""
     tournament = find_moderated(request, id)
     if not tournament.requires_sources:
         raise RefusedError(_("This tournament does not require sources."))

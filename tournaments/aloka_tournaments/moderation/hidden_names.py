@@ -48,12 +48,13 @@ def swap_author_name(user_id: int, old: str, new: str) -> None:
 
 def check_new_name(bot: Bot, name: str) -> None:
     hidden = HiddenText.objects.filter(part=Part.NAME, bot__in=sharing.team_bots(bot))
-    if fold_name(name) in map(fold_name, hidden.values_list("original", flat=True)):
+    originals = map(fold_name, hidden.values_list("original", flat=True))
+    if name != bot.name and fold_name(name) in originals:
         raise RefusedError(_("An organiser has hidden this name. Choose another."), "name")
 
 
 def replace_stand_in(bot: Bot, old: str) -> None:
-    """After its owner has renamed a bot: past tournaments that show a stand-in take the new name."""
+    """After a renaming: past tournaments that show a stand-in take the new name."""
     if bot.hidden_texts.filter(part=Part.NAME, stand_in=old).exists():
         swap_bot_name(bot, old, bot.name)
 

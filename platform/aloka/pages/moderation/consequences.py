@@ -129,7 +129,7 @@ def _misses_matches(entry: Entry, undoing: reinstating.Undoing) -> bool:
 def _of_stage(stage: Tournament, entry: Entry, lines: list[Move]) -> str:
     if stage.started_at:
         state = _("It is over.") if stage.is_over else _("It is under way.")
-        return f"{state} {_('It keeps its entrants, and nobody is added.')}"
+        return state + " " + _("It keeps its entrants, and nobody is added.")
     if stage.previous_id != entry.tournament_id or entry.tournament.status != Status.FINISHED:
         return _("It has not started. It will take its entrants when its previous stage ends.")
     could_play = filling.eligible(stage) | {entry.seed}

@@ -48,7 +48,8 @@ def obstacle_to_hiding(user: User, entry: Entry, part: str) -> str:
     is_at_home = bot.club_id is not None and bot.club_id == entry.tournament.club_id
     if not (access.manages(user, bot.club_id) or is_at_home or by_its_author.exists()):
         return _(
-            "Its author did not enter this bot, so only an organiser of the site can hide its texts."
+            "Its author did not enter this bot, so only an organiser of the site can hide "
+            "its texts."
         )
     if part == Part.AUTHOR and access.organises(bot.owner) and not access.is_admin(user):
         return _("Only an admin can hide an organiser’s name.")

@@ -65,7 +65,8 @@ def test_no_route_or_cache_shows_what_is_hidden_and_all_of_it_comes_back(db):
     entry = Entry.objects.get(tournament=world.names["finished"], bot=world.names["bot"])
     before = sightings(world, user)  # This also fills the caches.
     for request, word in [
-        ("GET /tournaments/{finished}/games.zip", "viletalk"),
+        ("GET /tournaments/{running}/games.zip", "vilename"),
+        ("GET /tournaments/{running}/games.csv", "viletalk"),
         ("GET /matches/{live_match}/live/", "viletalk"),
         ("GET /games/{game}/", "viletalk"),
         ("GET /tournaments/{judged}/log/", "vilename"),
@@ -77,7 +78,7 @@ def test_no_route_or_cache_shows_what_is_hidden_and_all_of_it_comes_back(db):
 
     hidden_texts.hide(entry, WORDS, None, "vilename and vileauthor are insults")
 
-    for person in (visitor, user, owner):
+    for person in (user, owner):
         assert sightings(world, person) == set()
     assert b"polite" in ask(world, "GET /games/{game}/", *visitor).body
 

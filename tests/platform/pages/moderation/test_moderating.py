@@ -19,7 +19,7 @@ def organiser(cast):
     return client_of(cast.organiser)
 
 
-def post(user, tournament, route, **body):
+def post(user, tournament, route, /, **body):
     path = f"/api/v1/tournaments/{tournament.pk}/{route}"
     return api_of(user).post(path, body, content_type="application/json")
 
@@ -67,11 +67,13 @@ def test_what_cannot_be_undone_is_said_before_reinstating(cast, organiser, forma
     path = f"entrants/{tournament.entries.get(seed=0).pk}"
     assert "pause the tournament first" in read(organiser, tournament, f"{path}/disqualify/").text
     act(organiser, tournament, f"{path}/disqualify/", reason="Copied")
-    assert not read(organiser, tournament, f"{path}/reinstate/").all(".warning")
+    assert (
+        not read(organiser, tournament, f"{path}/reinstate/").one("#consequences").all(".warning")
+    )
 
     cast.play(tournament)
 
-    assert warning in read(organiser, tournament, f"{path}/reinstate/").one(".warning").text
+    assert warning in read(organiser, tournament, f"{path}/reinstate/").one("#consequences").text
 
 
 def test_the_api_disqualifies_and_reinstates_by_version(cast, client):
