@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from aloka_tournaments.clubs.life_cycle import check_open
 from aloka_tournaments.events.revisions import begin_change
 from aloka_tournaments.models import FrontPage, Tournament
 from aloka_tournaments.refusals import RefusedError
@@ -49,6 +50,7 @@ def write_front_page(
         "rules": _clean_text(rules, RULES_LENGTH, "rules"),
         "prizes": _clean_text(prizes, PRIZES_LENGTH, "prizes"),
     }
+    check_open(first_stage.club)
     begin_change(first_stage.pk)
     page, _is_new = FrontPage.objects.update_or_create(tournament=first_stage, defaults=texts)
     known = set(page.times.values_list("pk", flat=True))

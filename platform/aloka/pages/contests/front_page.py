@@ -108,11 +108,11 @@ def _cards(stages: list[Tournament]) -> list[StageCard]:
 
 
 def _own_part(request: HttpRequest, stages: list[Tournament]) -> dict[str, Any]:
-    """Each stage in which the reader has an entry, or still may have one."""
+    """Each stage in which the reader has an entry, and those that come next."""
     parts = []
     for stage in stages if request.user.is_authenticated else []:
         found = own.own_entries(request.user, stage)
-        if not stage.filled_at:
+        if stage.previous and stage.previous.started_at and not stage.filled_at:
             found += own.not_in_stage(request.user, stage)
         if found:
             parts.append((stage, found))

@@ -54,4 +54,4 @@ def _deadline_title(stage: Tournament) -> str:
         return _("Entries close for %(stage)s")
     if stage.previous_id and not stage.keeps_versions:
         return _("Last uploads for %(stage)s")
-    return _("%(stage)s starts") if stage.starts_at_deadline else _("Deadline of %(stage)s")
+    return _("Start of %(stage)s") if stage.starts_at_deadline else _("Deadline of %(stage)s")

@@ -66,7 +66,7 @@ def not_in_stage(user: Visitor, stage: Tournament) -> list[OwnEntry]:
     rows = _own_rows(user, previous)[:_MOST_DESCRIBED]
     absent = [entry for entry in rows if _entry_in(stage, entry) is None]
     if stage.filled_at:
-        return [OwnEntry(entry, [_qualification(entry, stage)]) for entry in absent]
+        return [OwnEntry(entry, [_qualification(entry, stage)._replace(url="")]) for entry in absent]
     return [_hopeful(entry, previous, stage) for entry in absent]
 
 
