@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import QuerySet
 from django.db.models.functions import Length
 
 from aloka.pages.tournaments.results.match_boxes import MatchRow, stage_of
 from aloka.pages.tournaments.results.standings import Row
 from aloka_engines.records.record import FORFEITS
 from aloka_tournaments.models import Game, Tournament
+from aloka_tournaments.models.ordering import by_id_within
 
 MOST_GAMES = 6
 _GAMES_TO_CHOOSE_FROM = 40
@@ -72,7 +73,7 @@ def _good_games(tournament: Tournament, everyone: Sequence[Row]) -> list[Feature
         places = ranks[game.south_id] + ranks[game.north_id]
         return game.gap + places / (2 * len(everyone)) + (game.reason != "rules")
 
-    latest = _candidates(tournament.games.order_by("-pk"))
+    latest = _candidates(by_id_within(Game.objects.all(), "tournament_id", tournament.pk).reverse())
     games = [*_leaders_game(tournament, everyone), *sorted(latest, key=dullness)]
     worthy = [
         game
@@ -89,22 +90,21 @@ def _good_games(tournament: Tournament, everyone: Sequence[Row]) -> list[Feature
 def _leaders_game(tournament: Tournament, everyone: Sequence[Row]) -> list[_Candidate]:
     """From the last match of the first two: a close game that the leader won on the board."""
     leader = everyone[0].entrant
-    two = [row.entrant.seed for row in everyone[:2]]
-    preference = Case(
-        When(first_seed__in=two, second_seed__in=two, then=0),
-        When(Q(first_seed=leader.seed) | Q(second_seed=leader.seed), then=1),
-        default=2,
-    )
+    two = {row.entrant.seed for row in everyone[:2]}
     played = tournament.matches.filter(pairs_played__gt=0, is_hidden=False)
-    match = played.order_by(preference, "-pk").first()
-    if match is None:
+    rows = played.values_list("pk", "first_seed", "second_seed")
+    # Each half has its index. The largest round robin has half a million matches.
+    own = rows.filter(first_seed=leader.seed).union(rows.filter(second_seed=leader.seed))
+    best = max(own, key=lambda row: (set(row[1:]) == two, row[0]), default=None)
+    if best is None:
         return []
 
     def dullness(game: _Candidate) -> tuple[bool, bool, float]:
         winner = {"S": game.south_id, "N": game.north_id}.get(game.result)
         return game.reason != "rules", winner != leader.version_id, game.gap
 
-    return sorted(_candidates(match.games.order_by("-number")), key=dullness)[:1]
+    games = Game.objects.filter(match=best[0]).order_by("-number")
+    return sorted(_candidates(games), key=dullness)[:1]
 
 
 def _candidates(games: QuerySet[Game]) -> list[_Candidate]:

@@ -13,6 +13,8 @@ import { element, nameOf, say, sayOf, seeds } from "../board/words.js";
 const OPENING_MS = 3500;
 const GAME_MS = 60_000;
 const [QUICKEST_MS, SLOWEST_MS] = [650, 1800];
+/** Once one side is all but sure to win, the game hurries to its end. */
+const [DECIDED, DECIDED_MS] = [0.98, 450];
 const CAPTURE_MS = 800;
 const SWING_MS = 3000;
 const SWINGS = 5;
@@ -29,7 +31,9 @@ function timetable(frames, start, judgements) {
   let clock = OPENING_MS;
   return frames.map((frame, index) => {
     if (index <= start) return { at: -Infinity };
-    const lasts = usual + 20 * Math.min(sown(frame), 100) + (frame.captured ? CAPTURE_MS : 0);
+    const chance = judgements[index - 1]?.chance ?? 0.5;
+    const pace = Math.max(chance, 1 - chance) > DECIDED ? DECIDED_MS : usual;
+    const lasts = pace + 20 * Math.min(sown(frame), 100) + (frame.captured ? CAPTURE_MS : 0);
     const at = clock;
     clock += lasts + (swings.includes(index) ? SWING_MS : 0);
     return { at, lasts };
