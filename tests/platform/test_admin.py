@@ -2,12 +2,14 @@ from django.contrib import admin
 from django.urls import reverse
 
 from aloka_tournaments.bots import managing
+from aloka_tournaments.keyed import keys
 from aloka_tournaments.models import Bot, Fault, Game
 
 
 def test_every_list_and_row_of_the_arena_opens(admin_client, cast, course):
     cast.play(cast.tournament(2))
     Fault.objects.create(work="match 1", message="No space left.")
+    keys.issue("lab")
     models = [model for model in admin.site._registry if model._meta.app_label == "tournaments"]
 
     assert Game in models

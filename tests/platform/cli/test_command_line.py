@@ -83,7 +83,7 @@ def test_help_gives_defaults_and_both_forms_of_a_switch():
 
 def test_help_groups_the_commands_by_who_uses_them():
     groups = re.findall(r"^For (\w+).*:\n((?:  .*\n)+)", help_of(), re.MULTILINE)
-    listed = {users: re.findall(r"^  (\w+)", rows, re.MULTILINE) for users, rows in groups}
+    listed = {users: re.findall(r"^  (\w[\w-]*)", rows, re.MULTILINE) for users, rows in groups}
     assert listed == {
         "authors": [
             "new",
@@ -104,6 +104,7 @@ def test_help_groups_the_commands_by_who_uses_them():
             "serve",
             "web",
             "worker",
+            "worker-key",
             "scheduler",
             "doctor",
             "backup",
