@@ -13,6 +13,7 @@ from aloka_engines.referee.player import Forfeit
 from aloka_engines.rulesets import RULESETS
 from aloka_engines.time_control import TimeControl
 from aloka_sandbox.errors import BuildError, SandboxFaultError
+from aloka_sandbox.interface import Restarter
 from aloka_sandbox.limits import Limits
 from aloka_tournaments.arena import arena as arena_module
 from aloka_tournaments.arena.arena import MatchSettings
@@ -153,6 +154,9 @@ class Unreliable:
         if next(self._starts) in self._failing:
             raise SandboxFaultError("The sandbox did not start.")
         return self._sandbox.start(*arguments, **options)
+
+    def restarter(self, command, limits):
+        return Restarter(lambda: self.start(command, limits))
 
 
 def test_a_fault_is_never_a_forfeit(sandbox):
