@@ -2,10 +2,12 @@
 
 import math
 import time
-from typing import TYPE_CHECKING
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Now
 
 from aloka_tournaments.bots import house
@@ -20,12 +22,32 @@ from aloka_tournaments.orders.fitting import FitOrder, FitOutcome, fit_and_pair
 
 if TYPE_CHECKING:
     from aloka_tournaments.ratings.fit import Estimate
+    from aloka_tournaments.ratings.results import Integers, Rows
+
+TALLIES_AT_ONCE = 50_000
+RATINGS_AT_ONCE = 1000
+LARGE_FIELD = 5000
 
 _LEAST_REST_SECONDS = 0.5
-_REST_FOR_EACH_SECOND_OF_WORK = 3
-_SMALLEST_CHANGE = 0.001
+_LONG_REST_SECONDS = 5
 # Then the other scales get their turn.
 _RECOUNT_SECONDS = 5
+
+
+class _Stored(NamedTuple):
+    elo: float
+    margin: float
+    games: int
+    is_provisional: bool
+    is_cut_off: bool
+    charted_games: int
+
+
+class _Change(NamedTuple):
+    version: int
+    new: "Estimate | None"
+    """None for a version that is left with no rated game."""
+    charted_games: int
 
 
 def due_scales() -> list[str]:
@@ -74,59 +96,91 @@ def _order_for(scale: str, recount_seconds: float) -> FitOrder | None:
     # In this order: a change that is not seen here leaves the scale stale after this fit.
     if row is None or recounting.pending(scale).exists():
         return None
-    tallies = Tally.objects.filter(ruleset=scale)
-    rows = tallies.values_list("south", "north", "south_wins", "draws", "north_wins", "repeats")
-    return FitOrder(
-        row.revision, list(rows), house.anchor_id(split_scale(scale)[0]), planning.request(scale)
-    )
+    anchor = house.anchor_id(split_scale(scale)[0])
+    return FitOrder(row.revision, _read_tallies(scale), anchor, planning.request(scale))
+
+
+def _read_tallies(scale: str) -> "Rows":
+    """A part at a time: as Python's tuples, three million would take a gigabyte."""
+    import numpy as np  # It would double the memory of the processes that never fit.
+
+    columns = ("pk", "south", "north", "south_wins", "draws", "north_wins", "repeats")
+    rows = Tally.objects.filter(ruleset=scale).order_by("pk").values_list(*columns)
+    parts: list[Integers] = []
+    while not parts or len(parts[-1]) == TALLIES_AT_ONCE:
+        after = int(parts[-1][-1, 0]) if parts else 0
+        numbers = chain.from_iterable(rows.filter(pk__gt=after)[:TALLIES_AT_ONCE])
+        parts.append(np.fromiter(numbers, np.int64).reshape(-1, len(columns)))
+    return np.concatenate([part[:, 1:] for part in parts])
 
 
 def _store_fit(scale: str, outcome: FitOutcome, started: float) -> None:
-    ratings, points, unrated = _changes(scale, outcome.estimates)
+    """In short transactions, since counting new games waits for the scale's row."""
+    changes = _changes(scale, outcome.estimates)
+    first, *others = [
+        changes[start : start + RATINGS_AT_ONCE]
+        for start in range(0, len(changes) or 1, RATINGS_AT_ONCE)
+    ]
     planned = planning.draft_matches(scale, outcome.pairings)
-    rest = max(_LEAST_REST_SECONDS, _REST_FOR_EACH_SECOND_OF_WORK * (time.monotonic() - started))
+    row = Scale.objects.filter(ruleset=scale)
     with transaction.atomic():
         # A slower refit of older results must not overwrite this one, nor this a newer.
-        newest = Scale.objects.filter(ruleset=scale, rated_revision__lt=outcome.revision)
-        if not newest.update(
+        if not row.filter(rated_revision__lt=outcome.revision).update(
             rated_revision=outcome.revision,
+            # It stays stale until the last batch, in case this process dies before that.
+            revision=F("revision") + int(bool(others)),
             first_move_elo=outcome.first_move,
-            due_at=queues.after(min(rest, 5)),
+            due_at=_next_due(started),
         ):
             return
-        Rating.objects.bulk_create(
-            ratings,
-            update_conflicts=True,
-            unique_fields=["version"],
-            update_fields=[
-                "elo",
-                "margin",
-                "games",
-                "is_provisional",
-                "is_cut_off",
-                "charted_games",
-            ],
-        )
-        Rating.objects.filter(pk__in=unrated).delete()
-        RatingPoint.objects.bulk_create(points)
+        _write(scale, first)
         planning.replace_waiting(scale, planned)
+    for number, batch in enumerate(others, 1):
+        with transaction.atomic():
+            rated_revision = outcome.revision + (number == len(others))
+            still_ours = row.filter(rated_revision=outcome.revision)
+            if not still_ours.update(rated_revision=rated_revision, due_at=_next_due(started)):
+                return
+            _write(scale, batch)
 
 
-def _changes(
-    scale: str, estimates: "dict[int, Estimate]"
-) -> tuple[list[Rating], list[RatingPoint], set[int]]:
-    """New ratings, new points of their charts, and the versions left with no rated game."""
+def _next_due(started: float) -> Combinable:
+    """Refits take a quarter of one process's time. Long ones take half, or they would be rare."""
+    worked = time.monotonic() - started
+    return queues.after(max(_LEAST_REST_SECONDS, min(3 * worked, _LONG_REST_SECONDS), worked))
+
+
+def _changes(scale: str, estimates: "dict[int, Estimate]") -> list[_Change]:
     if split_scale(scale)[1]:
         own = Version.objects.filter(bot__in=bots_on(scale)).values_list("pk", flat=True)
         estimates = {version: estimates[version] for version in own if version in estimates}
-    stored = {rating.pk: rating for rating in Rating.objects.filter(ruleset=scale)}
-    ratings, points = [], []
+    rows = Rating.objects.filter(ruleset=scale).values_list("pk", *_Stored._fields)
+    stored = {row[0]: _Stored._make(row[1:]) for row in rows}
+    is_large = len(estimates) > LARGE_FIELD
+    changes = [_Change(version, None, 0) for version in stored.keys() - estimates.keys()]
     for version, new in estimates.items():
         old = stored.get(version)
-        if old and _is_unchanged(old, new):
+        if not (old and _is_unchanged(old, new, is_large)):
+            changes.append(_Change(version, new, old.charted_games if old else 0))
+    return changes
+
+
+def _is_unchanged(old: _Stored, new: "Estimate", is_large: bool) -> bool:
+    """Any game moves every rating a little, and in a large field that is too much to write."""
+    elo, margin = (0.05, new.margin / 100) if is_large else (0.001, 0.001)
+    return (
+        (old.games, old.is_cut_off, old.is_provisional) == (new.games, new.cut_off, new.provisional)
+        and abs(old.elo - new.elo) < elo
+        and abs(old.margin - new.margin) < margin
+    )
+
+
+def _write(scale: str, changes: list[_Change]) -> None:
+    ratings, points = [], []
+    for version, new, charted in changes:
+        if new is None:
             continue
         figures = {"elo": new.elo, "margin": new.margin, "games": new.games}
-        charted = old.charted_games if old else 0
         if history.is_point_due(new.games, charted):
             charted = new.games
             points.append(RatingPoint(version_id=version, **figures))
@@ -140,12 +194,8 @@ def _changes(
                 **figures,
             )
         )
-    return ratings, points, stored.keys() - estimates.keys()
-
-
-def _is_unchanged(old: Rating, new: "Estimate") -> bool:
-    return (
-        (old.games, old.is_cut_off, old.is_provisional) == (new.games, new.cut_off, new.provisional)
-        and abs(old.elo - new.elo) < _SMALLEST_CHANGE
-        and abs(old.margin - new.margin) < _SMALLEST_CHANGE
+    Rating.objects.bulk_create(
+        ratings, update_conflicts=True, unique_fields=["version"], update_fields=_Stored._fields
     )
+    Rating.objects.filter(pk__in=[each.version for each in changes if not each.new]).delete()
+    RatingPoint.objects.bulk_create(points)

@@ -22,9 +22,16 @@ from aloka_tournaments.arena.table import PlayedGame
 from aloka_tournaments.bots import managing
 from aloka_tournaments.jobs.leases import Claim, ClaimLostError
 from aloka_tournaments.ladder.scales import record_change
-from aloka_tournaments.matches.results import draft_games, draft_logs, follow_up, leader_of
+from aloka_tournaments.matches.results import (
+    draft_games,
+    draft_logs,
+    follow_up,
+    insert_games,
+    leader_of,
+)
 from aloka_tournaments.matches.totals import Totals, counted_games, digest_of, totals_of
 from aloka_tournaments.models import Game, GameLog, Match, SeenGame, Slice, Version
+from aloka_tournaments.models.rows import insert
 from aloka_tournaments.notifications import of_bots
 from aloka_tournaments.orders.playing import MOST_PAIRS_IN_A_SLICE, SLICE_SECONDS
 from aloka_tournaments.ratings.comparison import is_clear_lead
@@ -32,6 +39,7 @@ from aloka_tournaments.ratings.comparison import is_clear_lead
 logger = logging.getLogger(__name__)
 
 _LOGGED_FORFEITS = 20
+_DIGESTS_AT_ONCE = 5000
 # Short of the time at which a worker ends a slice, so that it seldom hands pairs back.
 _AIMED_SECONDS = 0.75 * SLICE_SECONDS
 
@@ -53,7 +61,9 @@ def store(claim: Claim[Slice], played: Sequence[PlayedGame]) -> None:
         match.slice_pairs = min(math.ceil(pace * _AIMED_SECONDS), MOST_PAIRS_IN_A_SLICE)
         if piece.first_pair == match.pairs_played:
             _count_finished_slices(match)
-        match.save()
+            match.save()
+        else:
+            match.save(update_fields=["slice_pairs"])
     logger.info("Played", extra={"match": match.pk, "games": len(played)})
     follow_up(match)
 
@@ -65,39 +75,48 @@ def _count_finished_slices(match: Match) -> None:
     if match.totals is None and match.pairs_played:  # An earlier release began it.
         _note_seen(match, counted_games(match))
 
+    pieces = _next_finished(match)
+    played: list[PlayedGame] = []
     games: list[Game] = []
+    for piece in pieces:
+        own = _unpack(piece)
+        games += draft_games(match, 2 * piece.first_pair + 1, own, piece.worker_key_id)
+        played += own
+    forfeits = sum(totals.forfeits)
+    del games[totals.add(match, games, _note_seen(match, games)) :]
     logs: list[GameLog] = []
-    finished = match.slices.filter(state=Slice.State.DONE)
-    while not totals.ends(match.sprt) and (
-        piece := finished.filter(first_pair=totals.pairs).first()
-    ):
-        played = _unpack(piece)
-        drafts = draft_games(match, 2 * totals.pairs + 1, played, piece.worker_key_id)
-        forfeits = sum(totals.forfeits)
-        drafts = drafts[: totals.add(match, drafts, _note_seen(match, drafts))]
-        for game, draft in zip(played, drafts, strict=False):
-            forfeits += draft.reason in FORFEITS
-            if _is_logged(draft.number, draft.reason, forfeits):
-                logs += draft_logs(game, draft)
-            else:
-                draft.comments = ""
-        games += drafts
-        piece.delete()
+    for game, draft in zip(played, games, strict=False):
+        forfeits += draft.reason in FORFEITS
+        if _is_logged(draft.number, draft.reason, forfeits):
+            logs += draft_logs(game, draft)
+        else:
+            draft.comments = ""
+    match.slices.filter(first_pair__lte=pieces[-1].first_pair).delete()
 
     match.totals, match.pairs_played = asdict(totals), totals.pairs
     match.first_points, match.second_points = totals.points
     if totals.ends(match.sprt) or match.pairs_played >= match.pairs:
         _finish(match, totals)
-    Game.objects.bulk_create(games)
-    GameLog.objects.bulk_create(logs)
+    insert_games(games, logs)
+
+
+def _next_finished(match: Match) -> list[Slice]:
+    """Those that follow the counted pairs with no gap."""
+    finished = match.slices.filter(state=Slice.State.DONE)
+    ends, end = dict(finished.values_list("first_pair", "end_pair")), match.pairs_played
+    while end in ends:
+        end = ends[end]
+    return list(finished.filter(first_pair__lt=end).order_by("first_pair"))
 
 
 def _note_seen(match: Match, games: Sequence[Game]) -> set[int]:
     """Returns the digests that were there already."""
     digests = set(map(digest_of, games))
-    earlier = SeenGame.objects.filter(match=match, digest__in=digests)
-    seen = set(earlier.values_list("digest", flat=True))
-    SeenGame.objects.bulk_create(SeenGame(match=match, digest=new) for new in digests - seen)
+    seen: set[int] = set()
+    for start in range(0, len(listed := list(digests)), _DIGESTS_AT_ONCE):
+        earlier = SeenGame.objects.filter(digest__in=listed[start : start + _DIGESTS_AT_ONCE])
+        seen.update(earlier.filter(match=match).values_list("digest", flat=True))
+    insert([SeenGame(match=match, digest=new) for new in digests - seen])
     return seen
 
 

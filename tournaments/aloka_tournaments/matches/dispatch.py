@@ -66,7 +66,7 @@ def _dispatch(
     room = most - in_flight.count()
     if room > 0:
         waiting = matches.filter(state=Match.State.WAITING, queue__in=capacity.queues)
-        if chosen := list(waiting.only("queue")[:room]):
+        if chosen := list(waiting.only("queue", "tournament")[:room]):
             _enqueue(chosen)
 
 

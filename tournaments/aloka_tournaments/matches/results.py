@@ -19,6 +19,7 @@ from aloka_tournaments.jobs.leases import Claim
 from aloka_tournaments.matches import batches, check_turns, dispatch
 from aloka_tournaments.matches.totals import first_points
 from aloka_tournaments.models import Game, GameLog, Match, MatchNews
+from aloka_tournaments.models.rows import insert
 from aloka_tournaments.stored_text import storable
 
 logger = logging.getLogger(__name__)
@@ -38,14 +39,18 @@ def store_games(claim: Claim[Match], played: Sequence[PlayedGame]) -> None:
 
     with transaction.atomic():
         claim.settle(Match.State.DONE if is_end else Match.State.WAITING, **changes)
-        Game.objects.bulk_create(games)
-        GameLog.objects.bulk_create(logs)
+        insert_games(games, logs)
         if match.tournament_id:
-            MatchNews.objects.create(
-                tournament_id=match.tournament_id, games=len(games), is_end=is_end
-            )
+            insert([MatchNews(tournament_id=match.tournament_id, games=len(games), is_end=is_end)])
     logger.info("Played", extra={"match": match.pk, "games": len(games)})
     follow_up(match)
+
+
+def insert_games(games: Sequence[Game], logs: Sequence[GameLog]) -> None:
+    insert(games)
+    for log in logs:
+        log.game_id = log.game.pk
+    insert(logs)
 
 
 def follow_up(match: Match) -> None:

@@ -14,7 +14,18 @@ from aloka_tournaments.events.revisions import raise_play_revision
 from aloka_tournaments.jobs.leases import Claim
 from aloka_tournaments.matches import batches, check_turns, dispatch
 from aloka_tournaments.models import Match, MatchNews, OpeningList, Slice, Tournament, Version
+from aloka_tournaments.models.rows import insert
 from aloka_tournaments.orders.playing import PlayOrder
+
+_OF_A_PLAYER = (
+    *("digest", "filename", "language", "entry", "dialect", "plan", "conditions"),
+    *("bot__name", "bot__is_deleted", "bot__is_owner_erased"),
+)
+READ_WITH_A_MATCH = (
+    *("tournament__status", "tournament__format"),
+    *(f"{side}__{column}" for side in ("first", "second") for column in _OF_A_PLAYER),
+)
+"""All that drawing up its order and storing its games need."""
 
 
 def draw_up(claim: Claim[Match]) -> PlayOrder | None:
@@ -52,7 +63,7 @@ def draw_up_slice(claim: Claim[Slice]) -> PlayOrder | None:
 def _announce(tournament: Tournament) -> None:
     """Its pages show which matches are being played."""
     if batches.is_large(batches.recent_capacity()):
-        MatchNews.objects.create(tournament=tournament)
+        insert([MatchNews(tournament=tournament)])
     else:
         raise_play_revision(tournament.pk)
 
