@@ -7,3 +7,5 @@ from aloka.common_settings.machine import *  # noqa: F403
 
 ALOKA_WORKER_KEY = environment.text("ALOKA_WORKER_KEY")
 ALOKA_URL = environment.text("ALOKA_URL")
+
+TIME_ZONE = "UTC"  # For the log, which is read beside the site's.
