@@ -6,6 +6,8 @@ from django.views.i18n import set_language
 handler500 = "aloka.operations.outages.server_error"
 
 urlpatterns = [
+    # First, since a large site gets more of these requests than of any other.
+    path("api/worker/", include("aloka.api.workers")),
     path("", include("aloka.pages.tournaments.urls")),
     path("", include("aloka.pages.contests.urls")),
     path("", include("aloka.pages.notifications.urls")),
@@ -26,7 +28,6 @@ urlpatterns = [
     path("", include("aloka.pages.learn.urls")),
     path("", include("aloka.pages.sharing.urls")),
     path("language/", login_not_required(set_language), name="set_language"),
-    path("api/worker/", include("aloka.api.workers")),
     path("api/v1/", include("aloka.api.urls")),
     path("", include("aloka.operations.urls")),
     path("admin/", admin.site.urls),

@@ -10,12 +10,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Generic
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
-from django.db.models import F, QuerySet
+from django.db.models import CharField, F, QuerySet
 
 from aloka_tournaments.jobs import faults
 from aloka_tournaments.jobs.observing import ClaimLostError as ClaimLostError
@@ -23,6 +24,7 @@ from aloka_tournaments.jobs.presence import process_name
 from aloka_tournaments.jobs.queues import after, queue_row
 from aloka_tournaments.jobs.registry import KINDS, J, kind_of
 from aloka_tournaments.models import Job
+from aloka_tournaments.models.rows import Blank, Change, Select, blanks
 from aloka_tournaments.orders.observer import StoppingError
 
 MAX_ATTEMPTS = 5
@@ -43,7 +45,8 @@ class Claim(Generic[J]):
 
     def settle(self, state: Job.State, **changes: Any) -> None:
         """Store the work and give up the claim. Call it in the transaction that stores the rest."""
-        if not self.row().update(state=state, token="", due_at=None, attempts=0, **changes):
+        settling = _settling(type(self.job), *changes)
+        if not settling.run(pk=self.job.pk, token=self.job.token, state=state, **changes):
             raise ClaimLostError
         self.job.state = state
         for name, value in changes.items():
@@ -69,23 +72,51 @@ def claim_job(
     With the `token` of a claim that still stands, it gives that claim again.
     """
     token = token or secrets.token_hex(16)
-    model._default_manager.filter(pk=pk, state=Job.State.QUEUED, token=ticket).update(
-        state=Job.State.RUNNING,
-        token=token,
-        due_at=after(settings.ALOKA_LEASE_SECONDS),
-        attempts=F("attempts") + 1,
-        worker=worker or process_name(),
-        worker_key=key_id,
-    )
+    claimer = {"worker": worker or process_name(), "worker_key": key_id}
+    try:
+        _claiming(model, settings.ALOKA_LEASE_SECONDS).run(
+            pk=pk, token=ticket, new_token=token, **claimer
+        )
+    except OverflowError:  # SQLite has no id so large.
+        return None
     return find_claim(model, pk, token)
 
 
 def find_claim(model: type[J], pk: object, token: str) -> Claim[J] | None:
-    kind = kind_of(model)
-    jobs = model._default_manager.filter(pk=pk, token=token)
-    if kind.related:
-        jobs = jobs.select_related(*kind.related).defer(*kind.unread)
-    return next(map(Claim, jobs), None)
+    job = _finding(model).first(pk=pk, token=token)
+    return Claim(job) if job else None
+
+
+def _with_token(model: type[J]) -> QuerySet[J]:
+    return model._default_manager.filter(**blanks(model, "pk", "token"))
+
+
+@cache
+def _claiming(model: type[Job], lease_seconds: int) -> Change:
+    return Change(
+        _with_token(model).filter(state=Job.State.QUEUED),
+        state=Job.State.RUNNING,
+        token=Blank("new_token", CharField()),
+        due_at=after(lease_seconds),
+        attempts=F("attempts") + 1,
+        **blanks(model, "worker", "worker_key"),
+    )
+
+
+@cache
+def _finding(model: type[Job]) -> Select[Any]:
+    jobs = _with_token(model)
+    if related := kind_of(model).related:
+        own = [field.name for field in model._meta.fields]
+        tables = {column.rpartition("__")[0] for column in related}
+        jobs = jobs.select_related(*tables).only(*own, *related)
+    return Select(jobs)
+
+
+@cache
+def _settling(model: type[Job], *changed: str) -> Change:
+    changes = blanks(model, "state", *changed)
+    return Change(_with_token(model), token="", due_at=None, attempts=0, **changes)
 
 
 @contextmanager

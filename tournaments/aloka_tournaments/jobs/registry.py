@@ -42,9 +42,7 @@ class JobKind(Generic[J, Order, Outcome]):
     is_portable: bool = False
     """Whether a keyed worker may take it. Its order then needs a line in `orders/errands.py`."""
     related: tuple[str, ...] = ()
-    """Rows to read with the job's own."""
-    unread: tuple[str, ...] = ()
-    """Their long columns."""
+    """Columns of other rows, to read with the job's own."""
 
     draw_up: "Callable[[Claim[J]], Order | None]"
     """Reads the order from the database. None if it has given the claim up instead."""

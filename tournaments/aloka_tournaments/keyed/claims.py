@@ -8,7 +8,7 @@ import hashlib
 import re
 import time
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from django.conf import settings
@@ -39,6 +39,7 @@ from aloka_tournaments.keyed.protocol import (
 )
 from aloka_tournaments.matches import live_positions
 from aloka_tournaments.models import HeldOrder, Strike, Version, WorkerKey
+from aloka_tournaments.models.rows import Change, Select, blanks, insert
 from aloka_tournaments.orders.analysing import GameOrder, PositionOrder
 from aloka_tournaments.orders.checks.bounds import DETAIL_CHARS, cut, most_log_chars
 from aloka_tournaments.orders.checks.games import check_live
@@ -72,7 +73,7 @@ class Holding:
         strikes.blame(self.held, self.claim.job, self.claim.row(), cause, message)
 
     def end(self) -> None:
-        HeldOrder.objects.filter(pk=self.held.pk).delete()
+        _dropping().run(pk=self.held.pk)
 
 
 def claim(key: WorkerKey, request: ClaimRequest, outcome_bytes: int) -> Grant | None:
@@ -106,8 +107,7 @@ def claim(key: WorkerKey, request: ClaimRequest, outcome_bytes: int) -> Grant | 
 
 def find(secret: str, token: str) -> Holding:
     """Another key's claim is like one that never was."""
-    orders = HeldOrder.objects.select_related("key")
-    held = orders.filter(pk=token, key__digest=keys.digest_of(secret)).first()
+    held = _held_by_key().first(pk=token, digest=keys.digest_of(secret))
     if held is None:
         keys.authenticate(secret)
         raise _lost()
@@ -195,10 +195,9 @@ def _hear_of_a_failed_build(holding: Holding, failure: Failure) -> None:
 def _hold(holding: Holding) -> None:
     """The key is read again afterwards, so that no race gets past a revocation or the bound."""
     held = holding.held
-    HeldOrder.objects.bulk_create(
-        [held], update_conflicts=True, unique_fields=["token"], update_fields=["order"]
-    )
-    key = WorkerKey.objects.annotate(holds=Count("orders")).get(pk=held.key_id)
+    insert([held], 'ON CONFLICT (token) DO UPDATE SET "order" = excluded."order"')
+    key = _key_with_holds().first(pk=held.key_id)
+    assert key
     try:
         if key.holds > ORDERS_FOR_A_CORE * keys.check(key).cores:
             message = f"The key {key.name} holds all the orders that it may."
@@ -207,6 +206,23 @@ def _hold(holding: Holding) -> None:
         holding.claim.hand_back()
         holding.end()
         raise
+
+
+@cache
+def _held_by_key() -> Select[HeldOrder]:
+    orders = HeldOrder.objects.select_related("key").filter(**blanks(HeldOrder, "pk"))
+    return Select(orders.filter(key__digest=blanks(WorkerKey, "digest")["digest"]))
+
+
+@cache
+def _key_with_holds() -> Select[Any]:
+    key = WorkerKey.objects.filter(**blanks(WorkerKey, "pk"))
+    return Select(key.annotate(holds=Count("orders")))
+
+
+@cache
+def _dropping() -> Change:
+    return Change(HeldOrder.objects.filter(**blanks(HeldOrder, "pk")))
 
 
 def _read(holding: Holding, digest: str) -> bytes:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+from functools import cache
 
 from django.db import transaction
 from django.db.models import Q
@@ -12,6 +13,7 @@ from aloka_tournaments.jobs import leases, workers
 from aloka_tournaments.jobs.registry import KINDS
 from aloka_tournaments.keyed.protocol import RefusalError, Status
 from aloka_tournaments.models import Job, WorkerKey
+from aloka_tournaments.models.rows import Select, blanks
 from aloka_tournaments.models.worker_keys import KEY_NAME_LENGTH, MOST_CORES, USUAL_CORES
 
 IN_USE = Q(revoked_at=None, suspended_at=None)
@@ -73,7 +75,7 @@ def resume(key: WorkerKey) -> None:
 
 def authenticate(secret: str) -> WorkerKey:
     """Raises `RefusalError`."""
-    return check(WorkerKey.objects.filter(digest=digest_of(secret)).first())
+    return check(_by_digest().first(digest=digest_of(secret)))
 
 
 def check(key: WorkerKey | None) -> WorkerKey:
@@ -96,6 +98,11 @@ def check(key: WorkerKey | None) -> WorkerKey:
 def digest_of(secret: str) -> str:
     """A key is random, so a fast hash is enough."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+@cache
+def _by_digest() -> Select[WorkerKey]:
+    return Select(WorkerKey.objects.filter(**blanks(WorkerKey, "digest")))
 
 
 def _take_back(key: WorkerKey) -> int:
