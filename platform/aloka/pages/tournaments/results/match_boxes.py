@@ -120,7 +120,7 @@ def _note(match: MatchRow, stage: str) -> str:
         return gettext("playing")
     if stage == "stalled":
         return gettext("held up")
-    if match.is_hidden and match.state == Match.State.DONE:
+    if match.is_hidden:
         return pgettext("a result that is not revealed", "hidden")
     # A winner's own line says so.
     return gettext("walkover") if stage == "walkover" and not match.winner_id else ""

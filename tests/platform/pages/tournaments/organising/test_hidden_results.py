@@ -4,12 +4,14 @@ import json
 
 import pytest
 from django.test import Client
+from playwright.sync_api import expect
 
 from aloka.accounts.api_tokens import issue_token
 from aloka_tournaments.clubs import life_cycle as clubs
 from aloka_tournaments.clubs import members
 from aloka_tournaments.events import setting_up, starting
 from aloka_tournaments.events.terms import Terms
+from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.event_pages import act, read, url
 
 
@@ -113,3 +115,20 @@ def test_a_helper_of_a_private_clubs_event_must_be_a_member(cast, helper):
 
     members.add_member(club, cast.other.pk)
     assert (helper.get(url(game)).status_code, reveal(helper, event).status_code) == (200, 200)
+
+
+@pytest.mark.slow
+def test_a_manager_watches_the_hidden_play_and_a_visitor_sees_only_the_reveal(cast, visit):
+    tournament = cast.tournament(8, format="single-elimination", hidden=True)
+    manager = visit(tournament, user=cast.organiser)
+    visitor = visit(tournament, viewport=PHONE, locale="fr")
+    cast.play(tournament, matches=6)
+    expect(manager.locator("#revealed")).to_have_text("Matches played: 6 of 7 · Revealed: 0")
+    expect(manager.locator("#bracket .won")).to_have_count(6)
+
+    manager.on("dialog", lambda dialog: dialog.accept())
+    manager.get_by_role("button", name="Reveal the round: Quarter-finals").click()
+    expect(visitor.locator("#bracket .won")).to_have_count(4)
+    for page in (manager, visitor):
+        assert_accessible(page)
+        assert_fits(page)
