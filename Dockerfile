@@ -44,6 +44,6 @@ CMD ["aloka", "web", "--host", "0.0.0.0", "--port", "8000"]
 
 COPY . /tmp/source
 RUN pip install --no-deps /tmp/source \
-    && install -D --target-directory /opt/aloka/docker /tmp/source/docker/*.py \
+    && install -D --target-directory /opt/aloka/docker /tmp/source/docker/* \
     && rm -rf /tmp/source /tmp/requirements.lock
 USER aloka

@@ -6,6 +6,7 @@ It runs every few seconds beside the games, so it leaves Django unloaded.
 import os
 import socket
 import sys
+import time
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -29,6 +30,9 @@ def web() -> bool:
 
 def worker() -> bool:
     """A worker reports only once its sandbox and languages have passed their tests."""
+    if os.environ.get("ALOKA_WORKER_KEY") or os.environ.get("ALOKA_WORKER_KEY_FILE"):
+        reported = Path(os.environ["ALOKA_DATA"]) / "reported"
+        return reported.exists() and time.time() - reported.stat().st_mtime < 30
     return database_says(
         "SELECT 1 FROM tournaments_worker"
         " WHERE starts_with(name, %s) AND seen_at > now() - interval '30 seconds'",

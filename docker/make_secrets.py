@@ -24,5 +24,9 @@ def password(name: str) -> str:
 database, redis = password("database_password"), password("redis_password")
 write("database_url", f"postgres://aloka:{database}@database:5432/aloka")
 write("redis_url", f"redis://:{redis}@redis:6379/0")
+# For workers on other machines, which may only take messages.
+worker = password("worker_redis_password")
+rights = " ".join(Path(__file__).with_name("redis_worker.acl").read_text().split())
+write("worker_redis_url", f"redis://worker:{worker}@redis:6379/0")
 # Nothing in Redis needs saving: the scheduler sends lost work again.
-write("redis.conf", f'requirepass {redis}\nsave ""\n')
+write("redis.conf", f'requirepass {redis}\nuser worker on >{worker} {rights}\nsave ""\n')

@@ -142,7 +142,7 @@ S3 = {
 }
 
 
-def test_workers_that_share_no_volume_with_the_site_finish_a_tournament(tmp_path):
+def test_workers_with_no_key_that_share_no_volume_with_the_site_finish_a_tournament(tmp_path):
     weed = need_program("weed")
     site = ComposeSite(tmp_path / "site", **S3)
     shutil.copy(weed, site.folder / "weed")
@@ -156,9 +156,7 @@ def test_workers_that_share_no_volume_with_the_site_finish_a_tournament(tmp_path
             name: home.inside("web", "cat", f"/secrets/{name.lower()}")
             for name in ("DATABASE_URL", "REDIS_URL")
         }
-        with Project(tmp_path / "away", "docker-compose.worker.yml", **S3, **addresses) as away:
-            network = {"default": {"name": f"{home.name}_default", "external": True}}
-            away.add_file("network.yml", json.dumps({"networks": network}))
+        with beside(home, tmp_path / "away", **S3, **addresses) as away:
             away.up("--scale", "worker=2")
 
             workers = away.containers("worker")
@@ -166,6 +164,39 @@ def test_workers_that_share_no_volume_with_the_site_finish_a_tournament(tmp_path
             assert not volumes_of(workers) & volumes_of(home.containers("web"))
             versions = upload_bots(site, "remote", 4)
             assert play_tournament(site, versions, 10) == {worker[:12] for worker in workers}
+
+
+def test_a_keyed_worker_on_another_machine_plays_until_it_is_shut_out(stack, tmp_path):
+    home = stack.project
+    home.compose("stop", "worker")
+    settings = {
+        "ALOKA_WORKER_KEY": stack.run("worker-key", "lab-1").stdout.strip(),
+        "ALOKA_URL": "http://web:8000",
+        "REDIS_URL": home.inside("web", "cat", "/secrets/worker_redis_url"),
+    }
+
+    def ask_redis(*command):
+        return home.inside("redis", "redis-cli", "-u", settings["REDIS_URL"], *command)
+
+    with beside(home, tmp_path, **settings) as away:
+        away.up()
+        assert not volumes_of(away.containers("worker")) & volumes_of(home.containers("web"))
+        (name,) = play_tournament(stack, upload_bots(stack, "keyed", 2), 4)
+        assert name.startswith("lab-1/")
+        assert "NOPERM" in ask_redis("flushall")
+
+    home.compose("run", "--rm", "setup", "rm", "/secrets/worker_redis_password")
+    home.compose("down")
+    home.up("--no-build", "--scale", "worker=2")
+    assert "NOAUTH" in ask_redis("ping")
+
+
+def beside(home, folder, **settings):
+    """Another machine, on the network of the site."""
+    away = Project(folder, "docker-compose.worker.yml", **settings)
+    network = {"default": {"name": f"{home.name}_default", "external": True}}
+    away.add_file("network.yml", json.dumps({"networks": network}))
+    return away
 
 
 def volumes_of(containers):

@@ -159,7 +159,7 @@ def built(site, worker, name):
         version = site.get(path, site.organiser_token)
         return version["status"] == "ready" and version["id"]
 
-    return wait_for(is_ready, "a build", 240)
+    return wait_for(is_ready, "a build")
 
 
 def log_in(site, password):
@@ -196,8 +196,7 @@ def test_the_sites_own_address_runs_no_code_lifts_no_limit_and_loses_no_work(
 ):
     site, client, trap = new_site, broker.client, tmp_path / "trap"
     log_in(site, "a guess")
-    # Another folder, and so another secret key, as on another machine.
-    worker = site.spawn("worker", "--workers", "1", ALOKA_DATA=str(tmp_path / "away"))
+    worker = site.spawn("worker", "--workers", "1")
     bots = [built(site, worker, "first"), site.house_version("random")]
 
     children = Path(f"/proc/{worker.pid}/task/{worker.pid}/children")
@@ -221,6 +220,7 @@ def test_the_sites_own_address_runs_no_code_lifts_no_limit_and_loses_no_work(
     assert not trap.exists() and not client.exists("aloka:called")
     assert "Dropped a message" in site.output and "Unrecoverable" not in site.output
 
+    # A worker with no key has the database, but a data folder and a secret key of its own.
     shared = "from django.core.cache import caches; shared = caches['shared']\n"
     with site.python(
         shared + "shared.set('seen', 'yes')", ALOKA_DATA=str(tmp_path / "away")
@@ -255,7 +255,9 @@ def test_the_manuals_user_serves_a_keyed_worker_and_no_more_until_it_is_deleted(
         worker = away.spawn("worker", "--workers", "1")
         bots = [built(site, worker, "second"), site.house_version("random")]
         assert site.finished(site.start_tournament(bots))["games_played"] == 2
-        assert broker.client.acl_log() == [], "the worker was refused something"
+        # The library also tells a newer Redis its own name, and goes on if it may not.
+        refused = {entry["object"] for entry in broker.client.acl_log()}
+        assert {command for command in refused if not command.startswith("client|")} == set()
 
         client = redis.Redis.from_url(url)
         for command in (
