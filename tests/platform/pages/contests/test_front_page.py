@@ -129,6 +129,12 @@ def test_an_entrant_sees_which_version_will_play_and_why_a_newer_one_will_not(ca
     assert notes(cast.other, front(first)) == []
 
 
+def test_an_executable_is_not_promised_a_place_where_sources_are_required(cast):
+    first = open_stage(cast, requires_sources=True)
+    first.entries.create(bot=cast.version(language="binary").bot, follows_bot=True)
+    assert notes(cast.owner, first)[0] == "v1 has no source code, so it will be left out."
+
+
 @pytest.mark.parametrize(
     ("keeps_versions", "told"),
     [

@@ -134,6 +134,9 @@ def _playing(version: Version, entry: Entry, tournament: Tournament) -> Iterator
             yield Note(_("%(bot)s is number %(rank)d of %(size)d.") % place)
     elif tournament.is_under_way:
         yield Note(_("It plays with v%(number)d.") % words, "good")
+    elif tournament.requires_sources and version.language == "binary":
+        text = _("v%(number)d has no source code, so it will be left out.")
+        yield Note(text % words, "bad", _build_url(version))
     elif version.status == Version.Status.READY:
         yield Note(_("v%(number)d works, and will play.") % words, "good")
     elif version.status == Version.Status.BUILDING:
