@@ -22,6 +22,7 @@ from django.db import close_old_connections, transaction
 from django.test import Client, RequestFactory
 
 from aloka.accounts.api_tokens import issue_token
+from aloka.operations import backend_checks
 from aloka.pages.tournaments.watching import shared_polls
 from aloka_tournaments.models import Version, Worker
 from aloka_tournaments.models.assignments import Assignment
@@ -88,6 +89,7 @@ def rolled_back():
 def ask(monkeypatch, settings):
     """Asks as each person in turn, from empty caches, through all that `aloka.wsgi` holds."""
     monkeypatch.setattr(shared_polls, "SHARED_SECONDS", 600)
+    monkeypatch.setattr(backend_checks, "free_bytes", lambda: 2**40)  # Other tests use the disk.
     django, factory = WSGIHandler(), RequestFactory()
 
     def ask_one(site, line, names, who):

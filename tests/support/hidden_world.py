@@ -11,7 +11,7 @@ from aloka_tournaments.events.terms import Terms
 from aloka_tournaments.jobs.faults import record_fault
 from aloka_tournaments.jobs.sweep import sweep
 from aloka_tournaments.ladder import refitting
-from aloka_tournaments.matches import live_positions, slices
+from aloka_tournaments.matches import dispatch, live_positions, slices
 from aloka_tournaments.models import Game, Match, Version
 from tests.support.routes import ROUTES
 
@@ -21,6 +21,8 @@ def start_events(cast, names):
 
     The bot of `names` plays in them all. Two have revealed their first round.
     """
+    # A test takes the cores that events leave, and that much cannot be hidden.
+    dispatch.cancel(Match.objects.filter(pk=names["test"]))
     staff, helper = cast.user("federation"), cast.user("helper")
     club = create_club(staff.pk, "Federation", is_private=False)
     mine = Version.objects.get(pk=names["version"])
