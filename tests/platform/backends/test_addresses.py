@@ -5,6 +5,7 @@ import runpy
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from aloka.common_settings import broker
 from aloka.settings import backends
 
 DATABASE = "postgres://aloka:hush@127.0.0.1:1/site"
@@ -17,7 +18,7 @@ def read_settings(monkeypatch):
     def read(**variables):
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
-        return runpy.run_path(backends.__file__)
+        return runpy.run_path(broker.__file__) | runpy.run_path(backends.__file__)
 
     return read
 
