@@ -17,6 +17,7 @@ def build_failed(version: Version) -> None:
 
 def stopped_building(version: Version) -> None:
     """Those in charge hear of it too, since the cause may be on the site's machines."""
+    in_charge: Iterable[int]
     if club := version.bot.club_id:
         staff = Member.objects.filter(club=club, is_staff=True).exclude(user=None)
         in_charge = staff.values_list("user", flat=True)

@@ -19,8 +19,8 @@ def contests_of(tournaments: Collection[Tournament]) -> dict[int, ContestLink]:
     earliest = {each.pk: each.previous_id or each.pk for each in tournaments}
     climbing = {each.previous_id for each in tournaments if each.previous_id}
     for _level in range(MOST_EARLIER_STAGES):
-        later = Tournament.objects.filter(pk__in=climbing).exclude(previous=None)
-        if not (previous := dict(later.values_list("pk", "previous"))):
+        links = Tournament.objects.filter(pk__in=climbing).values_list("pk", "previous")
+        if not (previous := {pk: before for pk, before in links if before}):
             break
         earliest = {pk: previous.get(stage, stage) for pk, stage in earliest.items()}
         climbing = set(previous.values())

@@ -46,7 +46,7 @@ def calendar_file(name: str, moments: Iterable[Moment], address: str) -> bytes:
         event.add("summary", f"{name} – {moment.title}")
         event.add("url", address)
         calendar.add_component(event)
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())
 
 
 def _deadline_title(stage: Tournament) -> str:
