@@ -64,17 +64,16 @@ def test_no_route_or_cache_shows_what_is_hidden_and_all_of_it_comes_back(db):
     visitor, user, owner, _organiser = world.people
     entry = Entry.objects.get(tournament=world.names["finished"], bot=world.names["bot"])
     before = sightings(world, user)  # This also fills the caches.
-    for request, word in [
+    assert before >= {
         ("GET /tournaments/{running}/games.zip", "vilename"),
-        ("GET /tournaments/{running}/games.csv", "viletalk"),
+        ("GET /api/v1/games/{game}", "viletalk"),
         ("GET /matches/{live_match}/live/", "viletalk"),
         ("GET /games/{game}/", "viletalk"),
         ("GET /tournaments/{judged}/log/", "vilename"),
         ("GET /tournaments/{running}/", "vilename"),
         ("GET /ratings/awale/", "vileauthor"),
         ("GET /bots/{bot}/", "viletext"),
-    ]:
-        assert (request, word) in before
+    }
 
     hidden_texts.hide(entry, WORDS, None, "vilename and vileauthor are insults")
 
