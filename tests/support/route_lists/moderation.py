@@ -4,7 +4,7 @@ from aloka_tournaments.events import starting
 from aloka_tournaments.events.entrants import disqualifying, entries
 from aloka_tournaments.models import SimilarityReport
 from aloka_tournaments.moderation import hidden_texts
-from tests.support.route_lists import ANYONE, ORGANISERS, USERS
+from tests.support.route_lists import ANYONE, DENIED, OK, ORGANISERS, USERS
 
 _JUDGED = "/tournaments/{judged}"
 _API = "/api/v1/tournaments/{judged}"
@@ -26,7 +26,7 @@ ROUTES = [
     (f"GET {_JUDGED}/similarity/{{version}}/{{rival}}/", ORGANISERS),
     ("GET /account/name/", USERS),
     (f"GET {_API}/log", ANYONE),
-    (f"GET {_API}/similarity", ORGANISERS),
+    (f"GET {_API}/similarity", (DENIED, DENIED, DENIED, OK)),
     (f"POST {_API}/disqualify", ORGANISERS, {"version": "{version}", "reason": "Copied"}),
     (f"POST {_API}/reinstate", ORGANISERS, {"version": "{rival}", "reason": "A mistake"}),
     (f"POST {_API}/hide", ORGANISERS, _TEXTS),
