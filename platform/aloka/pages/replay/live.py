@@ -80,4 +80,4 @@ def _muted(match: Match, live: LiveGame) -> LiveGame:
         Version.objects.filter(pk__in=seats, bot__is_muted=True).values_list("pk", flat=True)
     )
     shown = mute(GameRecord.from_dict(record), south=seats[0] in muted, north=seats[1] in muted)
-    return live | {"record": shown.to_dict()}
+    return {**live, "record": shown.to_dict()}

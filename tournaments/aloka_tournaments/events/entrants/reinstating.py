@@ -84,7 +84,7 @@ def plan_undoing(entry: Entry) -> Undoing:
 def passed_over(entry: Entry) -> list[Pairing]:
     """Its matches in the rounds of a fixed schedule that were stored while it was out."""
     tournament, format = entry.tournament, FORMATS[entry.tournament.format]
-    if not isinstance(format, FixedFormat):
+    if entry.seed is None or not isinstance(format, FixedFormat):
         return []
     field = format_values.field_of(tournament)
     field = replace(field, withdrawn=field.withdrawn - {entry.seed})
