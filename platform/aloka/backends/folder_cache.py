@@ -5,6 +5,7 @@ A file has two lines: when it expires, and the value. What cannot be read is a m
 
 import json
 import time
+from pathlib import Path
 from typing import IO, Any
 
 from django.core.cache.backends.base import DEFAULT_TIMEOUT
@@ -13,8 +14,9 @@ from django.core.cache.backends.filebased import FileBasedCache
 
 class JsonFolderCache(FileBasedCache):
     def get(self, key: Any, default: Any = None, version: int | None = None) -> Any:
+        path = Path(self._key_to_file(key, version))  # type: ignore[attr-defined]
         try:
-            with open(self._key_to_file(key, version), "rb") as file:  # noqa: PTH123
+            with path.open("rb") as file:
                 return default if self._is_expired(file) else json.load(file)
         except (FileNotFoundError, ValueError, RecursionError):
             return default
@@ -34,5 +36,5 @@ class JsonFolderCache(FileBasedCache):
         except ValueError:
             is_expired = True
         if is_expired:
-            self._delete(file.name)
+            Path(file.name).unlink(missing_ok=True)
         return is_expired

@@ -10,7 +10,7 @@ from aloka.backends.messages import rebuilt
 
 class Channel(redis.Channel):
     def _create_client(self, asynchronous: bool = False) -> Any:
-        client = super()._create_client(asynchronous)
+        client = super()._create_client(asynchronous)  # type: ignore[misc]
         client.set_response_callback("BRPOP", self._checked)
         return client
 

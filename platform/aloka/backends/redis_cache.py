@@ -59,7 +59,7 @@ class _Server:
         if time.monotonic() < self._retry_at:
             return None
         try:
-            return self.client.execute_command(*command)
+            return self.client.execute_command(*command)  # type: ignore[no-untyped-call]
         except RedisError as error:
             logger.warning("The cache in Redis does not answer: %s", error)
             if not isinstance(error, ResponseError):
@@ -91,7 +91,7 @@ class SealedRedisCache(BaseCache):
         self, key: Any, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None
     ) -> None:
         if secret := self._server.secret():
-            seconds = self.default_timeout if timeout is DEFAULT_TIMEOUT else timeout
+            seconds: Any = self.default_timeout if timeout is DEFAULT_TIMEOUT else timeout
             sealed = _seal(secret, key).encrypt(json.dumps([time.time() + seconds, value]).encode())
             self._server.ask("SET", _name(secret, key), sealed, "EX", seconds)
 

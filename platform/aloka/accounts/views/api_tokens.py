@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from aloka.access import UserRequest
 from aloka.accounts.api_tokens import issue_token
 from aloka.accounts.forms import TokenForm
+from aloka.pages.common.site_address import site_address
 
 
 @login_required
@@ -30,7 +31,7 @@ def tokens(request: UserRequest) -> HttpResponse:
         "form": form,
         "new_token": new_token,
         "tokens": request.user.api_tokens.order_by("-id"),
-        "address": settings.ALOKA_URL or request.build_absolute_uri("/").rstrip("/"),
+        "address": site_address(request),
     }
     return render(request, "account/tokens.html", context)
 

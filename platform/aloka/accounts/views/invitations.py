@@ -14,6 +14,7 @@ from aloka.access import organises
 from aloka.accounts.forms import InvitationForm
 from aloka.accounts.invitations import accept_invitation
 from aloka.accounts.models import Invitation
+from aloka.pages.common.site_address import site_address
 
 
 @login_required
@@ -29,7 +30,7 @@ def invitations(request: HttpRequest) -> HttpResponse:
         "form": form,
         "invitations": Invitation.objects.usable().order_by("-id"),
         "signup": settings.ALOKA_SIGNUP,
-        "address": settings.ALOKA_URL or request.build_absolute_uri("/").rstrip("/"),
+        "address": site_address(request),
     }
     return render(request, "account/invitations.html", context)
 

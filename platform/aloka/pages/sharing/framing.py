@@ -6,6 +6,7 @@ nobody, and has nothing to submit.
 
 from collections.abc import Callable
 from functools import wraps
+from typing import Any, cast
 
 from csp.decorators import csp_replace
 from django.conf import settings
@@ -18,6 +19,10 @@ from django.views.decorators.http import require_safe
 View = Callable[..., HttpResponse]
 
 _PREFIX = "/embed/"
+# No rule on ancestors, and not `*`, so that a page that is opened from a file may frame it too.
+_policy: Callable[..., View] = cast("Any", csp_replace)(
+    {"frame-ancestors": None, "form-action": ["'none'"]}
+)
 
 
 def hide_cookies(get_response: View) -> View:
@@ -40,8 +45,7 @@ def embedded(view: View) -> View:
     @login_not_required
     @require_safe
     @xframe_options_exempt
-    # With no such rule, and not `*`, so that a page that is opened from a file may frame it too.
-    @csp_replace({"frame-ancestors": None, "form-action": ["'none'"]})
+    @_policy
     @wraps(view)
     def framed(request: HttpRequest, pk: int) -> HttpResponse:
         try:
@@ -51,4 +55,4 @@ def embedded(view: View) -> View:
         except Http404:
             return render(request, "sharing/not_public.html", status=404)
 
-    return framed  # type: ignore[no-any-return]
+    return framed

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from aloka.pages.clubs.frame import club_context, find_club
 from aloka.pages.common.refusals import telling_refusal
+from aloka.pages.common.site_address import site_address
 from aloka_tournaments.clubs.rosters import invitations
 
 _SLIPS_AT_ONCE = 200
@@ -30,7 +31,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "unsent": sum(each.can_be_mailed for each in found),
         "has_refusals": any(each.status == "refused" for each in found),
         "sends_mail": settings.ALOKA_SENDS_MAIL,
-        "site": _site(request),
+        "site": site_address(request),
     }
     template = "clubs/rosters/invitations.html"
     return render(request, template, club_context(request, club, "roster") | context)
@@ -48,7 +49,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         if each.member.invitation and wanted in (None, str(each.member.pk))
     ]
     page = Paginator(found, _SLIPS_AT_ONCE).get_page(request.GET.get("page"))
-    links = ((each.member, _site(request) + each.path) for each in page)
+    links = ((each.member, site_address(request) + each.path) for each in page)
     slips = [{"member": member, "link": link, "qr": _qr_code(link)} for member, link in links]
     context = {"slips": slips, "page": page}
     return render(
@@ -79,10 +80,6 @@ def renew(request: HttpRequest, pk: int, member: int) -> HttpResponse:
         sentence = _("%(name)s has a new link. The old one no longer works.")
         messages.success(request, sentence % {"name": place})
     return redirect("club-invitations", club.pk)
-
-
-def _site(request: HttpRequest) -> str:
-    return settings.ALOKA_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 def _qr_code(link: str) -> str:
