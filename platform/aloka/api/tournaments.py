@@ -22,7 +22,7 @@ from aloka_tournaments.events.entrants import awaited_builds, entries
 from aloka_tournaments.events.entrants.kept_names import ERASED_OWNER
 from aloka_tournaments.events.seeding import seeding_of
 from aloka_tournaments.events.stages import filling
-from aloka_tournaments.events.standings import ranked_entries
+from aloka_tournaments.events.standings import ranked_seeds
 from aloka_tournaments.events.terms import Terms
 from aloka_tournaments.events.typed_deadlines import read_deadline
 from aloka_tournaments.formats import FORMATS
@@ -284,6 +284,9 @@ def describe_tournament(tournament: Tournament, visitor: Visitor) -> dict[str, o
     tournament = access.as_seen_by(visitor, tournament)
     sees_teams = access.sees_teams(visitor, tournament.club_id)
     teams = sharing.team_names(tournament.club_id) if sees_teams else {}
+    listed = list(tournament.entries.select_related("bot__owner").order_by(*Entry.AS_LISTED))
+    by_seed = {entry.seed: entry for entry in listed}
+    lines = [(by_seed[standing.entrant], standing) for standing in ranked_seeds(tournament)]
     standings = [
         {
             "rank": standing.rank,
@@ -297,12 +300,12 @@ def describe_tournament(tournament: Tournament, visitor: Visitor) -> dict[str, o
             "points": standing.points,
             "status": entry.status,
         }
-        for entry, standing in ranked_entries(tournament)
+        for entry, standing in lines
     ]
-    unseeded = tournament.entries.filter(seed=None).select_related("bot")
     left_out = [
         {"version": entry.version_id, "bot": entry.name, "reason": entry.get_status_display()}
-        for entry in unseeded.exclude(status=Entry.Status.ENTERED)
+        for entry in listed
+        if entry.seed is None and entry.status != Entry.Status.ENTERED
     ]
     shows_code = tournament.admission == Tournament.Admission.CODE and access.manages_tournament(
         visitor, tournament
