@@ -98,7 +98,7 @@ def test_nothing_is_sent_again_to_a_queue_that_nobody_serves(cast, match, sent):
     make_overdue(match)
     sweep.sweep()
 
-    assert sent == []
+    assert match not in [message[0] for message in sent]
 
 
 def test_a_fault_is_no_result_and_is_retried(cast, match):

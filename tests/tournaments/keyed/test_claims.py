@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from celery import current_app
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
@@ -14,6 +15,7 @@ from aloka_tournaments.events import life_cycle
 from aloka_tournaments.jobs import chores, leases, sweep, workers
 from aloka_tournaments.keyed import keys, strikes
 from aloka_tournaments.keyed.protocol import Failure, encode
+from aloka_tournaments.ladder import refitting
 from aloka_tournaments.matches.live_positions import live_game
 from aloka_tournaments.models import Game, HeldOrder, Match, Rating, Refit, Strike, Worker
 from aloka_tournaments.orders.workshop import digest_of
@@ -249,3 +251,18 @@ def test_a_refit_never_goes_to_a_key_and_the_scheduler_does_it(cast, lab, match,
     while chores.do_some():
         pass
     assert Rating.objects.count() == 2
+
+
+def test_a_refit_has_a_message_only_once_a_worker_can_take_it(
+    cast, monkeypatch, django_capture_on_commit_callbacks
+):
+    sent = []
+    monkeypatch.setattr(current_app, "send_task", lambda task, *rest, **options: sent.append(task))
+    cast.worker.delete()
+    with django_capture_on_commit_callbacks(execute=True):
+        refitting.request_refit("awale")
+    assert sent == []
+
+    with django_capture_on_commit_callbacks(execute=True):
+        workers.report(presence())
+    assert sent == ["aloka.rate"]

@@ -28,7 +28,7 @@ def send(job: Job, ticket: str) -> None:
     """Send once the transaction commits. If the broker is down, the sweep sends it again."""
     kind = kind_of(type(job))
     task, arguments = kind.task, (str(job.pk), ticket)
-    if not kind.is_portable and _are_all_workers_keyed():
+    if not kind.is_portable and not offers.is_database_worker_live():
         return  # Nobody listens. The scheduler finds the job in the database.
     if not (queue := offers.choose_address(job.queue)):
         return
@@ -40,10 +40,6 @@ def send(job: Job, ticket: str) -> None:
             logger.warning("Cannot reach the broker", extra={"task": task, "error": str(error)})
 
     transaction.on_commit(publish)
-
-
-def _are_all_workers_keyed() -> bool:
-    return offers.live_workers().exists() and not offers.is_database_worker_live()
 
 
 def length(queue: str) -> int:

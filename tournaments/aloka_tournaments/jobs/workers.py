@@ -11,7 +11,7 @@ from aloka_tournaments.jobs.offers import live_workers, offer_of
 from aloka_tournaments.jobs.presence import Presence, Toolchains
 from aloka_tournaments.jobs.registry import KINDS
 from aloka_tournaments.ladder.scales import live_scales, record_change
-from aloka_tournaments.models import Run, Version, Worker
+from aloka_tournaments.models import Job, Run, Version, Worker
 
 
 class Capacity(NamedTuple):
@@ -26,6 +26,10 @@ class Capacity(NamedTuple):
 def report(presence: Presence) -> None:
     if not is_still_there(presence.name):
         add(presence)
+        # These had no message while only the scheduler could do them.
+        for kind in (kind for kind in KINDS if not kind.is_portable):
+            for job in kind.model._default_manager.filter(state=Job.State.QUEUED):
+                queues.send(job, job.token)
         greet(retries=True)
 
 
