@@ -23,6 +23,18 @@ own = Version.objects.filter(bot=OuterRef("pk")).values("pk")
 Bot.objects.filter(owner=owner).update(active_version=own)
 print(*(version.pk for version in versions))
 """
+# With no web server, since that of 1.0.0 is no longer installed.
+_START = """
+from django.test import Client
+from aloka_tournaments.models import Tournament
+api = Client(headers={{"Authorization": "Bearer {token}", "Host": "localhost"}})
+for seed, entrants in enumerate({fields}):
+    terms = dict(name="Cup", ruleset="awale", format="round-robin", games_per_match=2)
+    made = api.post("/api/v1/tournaments", dict(terms, entrants=entrants), "application/json")
+    assert made.status_code == 201, made.content
+    Tournament.objects.filter(pk=made.json()["id"]).update(seed=seed)
+    assert api.post(f"/api/v1/tournaments/{{made.json()['id']}}/start").status_code == 200
+"""
 
 
 def python(site, code):
@@ -36,3 +48,8 @@ def make_versions(site, count):
     """Their ids. It also makes the site's tables, and the organiser who owns their bots."""
     assert site.organiser_token
     return [int(pk) for pk in python(site, _MAKE_VERSIONS.format(count=count)).split()]
+
+
+def start_round_robins(site, fields):
+    """One for each list of versions. Their seeds are 0, 1 and so on."""
+    python(site, _START.format(token=site.organiser_token, fields=fields))

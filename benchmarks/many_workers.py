@@ -26,7 +26,7 @@ import psycopg
 from aloka_engines.referee.chance import draw
 from aloka_engines.time_control import TimeControl
 from aloka_tournaments.arena.arena import MatchSettings
-from benchmarks.bare_rows import make_versions, python
+from benchmarks.bare_rows import make_versions, python, start_round_robins
 from benchmarks.simulated_workers import play_pair
 from tests.support.parts import CHECKOUT, need_program
 from tests.support.releases import source_of_release
@@ -117,13 +117,6 @@ def simulated_workers(site, games, number, is_old):
         process.wait()
 
 
-def start_round_robin(site, database, entrants, seed):
-    terms = {"name": "Cup", "ruleset": "awale", "format": "round-robin", "games_per_match": 2}
-    pk = site.post("tournaments", json=terms | {"entrants": entrants})["id"]
-    database.execute("UPDATE tournaments_tournament SET seed = %s WHERE id = %s", (seed, pk))
-    site.post(f"tournaments/{pk}/start")
-
-
 def cpu_seconds(parts):
     used = Counter()
     for name, process in parts.items():
@@ -144,6 +137,7 @@ def watch(ask, parts, seconds):
         connections = max(connections, ask(others))
         time.sleep(0.5)
     slices, seconds = (ask(games) - games_before) / 2, time.monotonic() - began
+    assert slices, "Nothing was stored."
     cpu = cpu_seconds(parts)
     cpu_ms = {part: 1000 * (cpu[part] - cpu_before[part]) / slices for part in parts}
     return Measure(slices / seconds, connections, cpu_ms)
@@ -183,18 +177,19 @@ def measure(folder, games, options, old_source=None):
         field = make_versions(site, ENTRANTS)  # Before the delay is on.
         site.environment["DATABASE_URL"] = url.replace(f":{postgres.port}/", f":{proxy.port}/")
         try:
-            parts = {"web": site.spawn("web", "--port", str(site.port))}
-            site.wait_until_up(parts["web"])
-            parts["scheduler"] = site.spawn("scheduler")
+            parts = {"scheduler": site.spawn("scheduler")}
+            if not old_source:  # Its workers need no web server.
+                parts["web"] = site.spawn("web", "--port", str(site.port))
+                site.wait_until_up(parts["web"])
             parts |= {"PostgreSQL": postgres.process, "proxy": proxy.process}
             with simulated_workers(site, games, options.workers, bool(old_source)) as workers:
                 parts |= {"Redis": redis.process, "workers": workers}
                 there = "SELECT count(*) FROM tournaments_worker"
                 wait_for(lambda: ask(there) == options.workers, "the workers")
-                for event in range(events):
-                    start_round_robin(site, database, field[event::events], seed=event)
+                start_round_robins(site, [field[event::events] for event in range(events)])
                 found = watch(ask, parts, options.seconds)
-            audit(ask)
+            if not old_source:
+                audit(ask)
             return found
         finally:
             site.stop()

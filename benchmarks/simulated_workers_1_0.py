@@ -11,6 +11,7 @@ import pickle
 import random
 import sys
 import time
+from dataclasses import fields
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -27,10 +28,11 @@ def work(number, pairs):
     def play(piece):
         """That release checks nothing, so any pair will do."""
         games = json.loads(random.choice(pairs))
-        return [
-            SimpleNamespace(**game | {"record": GameRecord(**game["record"])}) for game in games
-        ]
+        for game in games:
+            game["record"] = GameRecord(**{name: game["record"][name] for name in known})
+        return [SimpleNamespace(**game) for game in games]
 
+    known = [each.name for each in fields(GameRecord)]
     playing._Slice.play = play
     toolchains = {"python": {"title": "Python", "version": "3", "flags": ""}}
     presence = workers.Presence(1, 1, "bubblewrap", toolchains, f"w{number}", f"m{number}")

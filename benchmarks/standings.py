@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.bare_rows import make_versions, python
+from benchmarks.bare_rows import make_versions, python, start_round_robins
 from benchmarks.stacks import add_stack_option, stack_settings
 from tests.support.releases import source_of_release
 from tests.support.site import Site
@@ -108,10 +108,7 @@ def main():
         source = source_of_release("1.0.0", Path(name) / "source")
         old, new = Site(name, **settings, PYTHONPATH=source), Site(name, **settings)
         try:
-            field = make_versions(old, options.entrants)
-            old.wait_until_up(old.spawn("web", "--port", str(old.port)))
-            old.start_tournament(field)
-            old.stop()
+            start_round_robins(old, [make_versions(old, options.entrants)])
             python(old, _PLAY)
             _, table = rank(old, "1.0.0", 1, module="services.progress", function="table")
 
@@ -122,7 +119,6 @@ def main():
             assert same == table, "The two releases rank the event differently."
             time_the_pages(new)
         finally:
-            old.stop()
             new.stop()
     print(f"Target {TARGET_MS} ms: {'met' if ms <= TARGET_MS else 'MISSED'}")
     return 0 if ms <= TARGET_MS else 1

@@ -20,7 +20,7 @@ _IS_RATED = ExpressionWrapper(
     & (Q(tournament__rated=True) | Q(match__kind=Match.Kind.LADDER)),
     BooleanField(),
 )
-_ADD_TO_TALLY = (
+ADD_TO_TALLY = (
     f"INSERT INTO {{table}} AS tally (ruleset, south_id, north_id, {', '.join(_COUNTS)}) "
     "VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT (south_id, north_id) DO UPDATE SET "
     + ", ".join(f"{name} = tally.{name} + excluded.{name}" for name in _COUNTS)
@@ -128,4 +128,4 @@ def _mark_counted(fingerprints: dict[int, UUID | None]) -> None:
 
 def _add_counts(scale: str, counts: Counts) -> None:
     rows = ((scale, *seats, *(count[name] for name in _COUNTS)) for seats, count in counts.items())
-    for_each_row(_ADD_TO_TALLY, Tally, rows)
+    for_each_row(ADD_TO_TALLY, Tally, rows)

@@ -62,7 +62,8 @@ class Select(_Compiled, Generic[M]):
         compiler.connection = connections[DEFAULT_DB_ALIAS]
         compiler.as_sql = lambda: self._filled(values)
         vars(query)["get_compiler"] = lambda **_: compiler
-        return next(iter(QuerySet[M](self._rows.model, query)), None)
+        found: list[M] = list(QuerySet(self._rows.model, query))
+        return found[0] if found else None
 
 
 class Change(_Compiled):
