@@ -4,6 +4,7 @@ import tempfile
 
 import pytest
 from django.core.cache import caches
+from django.core.cache.backends.db import DatabaseCache
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
@@ -42,4 +43,5 @@ def _forget_earlier_requests():
     """Ids and revisions repeat from test to test, and a request leaves its language active."""
     translation.deactivate()
     for cache in caches.all():
-        cache.clear()
+        if not isinstance(cache, DatabaseCache):  # That one is rolled back with the test.
+            cache.clear()
