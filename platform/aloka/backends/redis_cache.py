@@ -95,6 +95,11 @@ class SealedRedisCache(BaseCache):
             sealed = _seal(secret, key).encrypt(json.dumps([time.time() + seconds, value]).encode())
             self._server.ask("SET", _name(secret, key), sealed, "EX", seconds)
 
+    def clear(self) -> None:
+        """Its own entries, and not the broker's."""
+        for name in self._server.client.scan_iter(f"{_PREFIX}*"):
+            self._server.ask("DEL", name)
+
 
 def _name(secret: bytes, key: str) -> str:
     return _PREFIX + hmac.digest(secret, f"name {key}".encode(), "sha256").hex()
