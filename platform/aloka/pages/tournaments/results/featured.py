@@ -95,15 +95,13 @@ def _leaders_game(tournament: Tournament, everyone: Sequence[Row]) -> list[_Cand
     rows = played.values_list("pk", "first_seed", "second_seed")
     # Each half has its index. The largest round robin has half a million matches.
     own = rows.filter(first_seed=leader.seed).union(rows.filter(second_seed=leader.seed))
-    best = max(own, key=lambda row: (set(row[1:]) == two, row[0]), default=None)
-    if best is None:
-        return []
+    _is_of_the_two, match_id = max(((set(seeds) == two, pk) for pk, *seeds in own), default=(0, 0))
 
     def dullness(game: _Candidate) -> tuple[bool, bool, float]:
         winner = {"S": game.south_id, "N": game.north_id}.get(game.result)
         return game.reason != "rules", winner != leader.version_id, game.gap
 
-    games = Game.objects.filter(match=best[0]).order_by("-number")
+    games = Game.objects.filter(match=match_id).order_by("-number")
     return sorted(_candidates(games), key=dullness)[:1]
 
 
