@@ -4,7 +4,6 @@ import tempfile
 
 import pytest
 from django.core.cache import caches
-from django.core.cache.backends.db import DatabaseCache
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
@@ -43,5 +42,4 @@ def _forget_earlier_requests():
     """Ids and revisions repeat from test to test, and a request leaves its language active."""
     translation.deactivate()
     for cache in caches.all():
-        if not isinstance(cache, DatabaseCache):  # That one is rolled back with the test.
-            cache.clear()
+        cache.clear()

@@ -16,7 +16,7 @@ _servers = {
 os.environ.update(_servers)
 
 from aloka.settings import *  # noqa: E402, F403
-from aloka.settings import DATABASES  # noqa: E402
+from aloka.settings import CACHES, DATABASES  # noqa: E402
 
 for _name in _servers:
     del os.environ[_name]
@@ -24,6 +24,13 @@ for _name in _servers:
 if not _servers["DATABASE_URL"]:
     # A file, not memory, so that threads meet the locks that processes do.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder.name}/test.sqlite3"}
+
+if _servers["REDIS_URL"]:
+    # In the database, this cache would outlive a test, and add to its count of queries.
+    CACHES["default"] = {
+        "BACKEND": "aloka.backends.folder_cache.JsonFolderCache",
+        "LOCATION": f"{_folder.name}/cache",
+    }
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise each test client begins by reading the headers of every static file.

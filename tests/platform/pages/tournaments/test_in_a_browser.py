@@ -2,7 +2,7 @@ import re
 from datetime import UTC, datetime
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from playwright.sync_api import expect
 
 from aloka.pages.tournaments.organising import forms
@@ -108,7 +108,7 @@ def test_a_phone_opens_on_the_leaders_and_a_game_that_outlives_updates(cast, vis
     wait_for_move(page, 2)
     expect(page.locator("#featured .standing")).to_contain_text("wins")
     expect(page.get_by_role("link", name="Open this replay")).to_be_visible()
-    cache.clear()
+    caches["shared"].clear()
 
 
 def test_focus_follows_a_row_that_climbs_and_a_chosen_round_stays(cast, visit):
