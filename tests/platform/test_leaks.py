@@ -24,6 +24,7 @@ from django.test import Client, RequestFactory
 from aloka.accounts.api_tokens import issue_token
 from aloka.operations import backend_checks
 from aloka.pages.tournaments.watching import shared_polls
+from aloka_tournaments.matches import live_positions
 from aloka_tournaments.models import Version, Worker
 from aloka_tournaments.models.assignments import Assignment
 from tests.support import hidden_world, route_world, routes
@@ -89,6 +90,7 @@ def rolled_back():
 def ask(monkeypatch, settings):
     """Asks as each person in turn, from empty caches, through all that `aloka.wsgi` holds."""
     monkeypatch.setattr(shared_polls, "SHARED_SECONDS", 600)
+    monkeypatch.setattr(live_positions, "_KEEP_SECONDS", 600)
     monkeypatch.setattr(backend_checks, "free_bytes", lambda: 2**40)  # Other tests use the disk.
     django, factory = WSGIHandler(), RequestFactory()
 
@@ -272,7 +274,7 @@ def test_playing_hidden_matches_changes_no_answer_to_others(site, ask):
     }
     assert {
         "GET /games/{game}/",
-        "GET /matches/{live_match}/live/moves/",
+        "GET /matches/{live_match}/live/",
         "GET /tournaments/{running}/games.json",
         "GET /api/v1/games?tournament={finished}",
     } <= told
