@@ -64,6 +64,8 @@ def unplanned_games(site):
 
 
 def _wrong_counters(site):
+    with suppress(AssertionError):
+        wait_for(lambda: not site.count("tournaments_game WHERE is_new"), "the sweep to count")
     by_event = Counter(
         event for (event,) in site.rows("SELECT tournament_id FROM tournaments_game")
     )

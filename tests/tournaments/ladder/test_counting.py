@@ -4,8 +4,8 @@ import pytest
 
 from aloka_tournaments.jobs import sweep
 from aloka_tournaments.ladder import counting, refitting
-from aloka_tournaments.matches import batches
-from aloka_tournaments.models import Game, Match, Rating, Scale, Tally, Version
+from aloka_tournaments.matches import batches, slices
+from aloka_tournaments.models import Game, Match, Rating, Scale, Tally, Tournament, Version
 from aloka_tournaments.orders.fitting import fit_and_pair
 from tests.support.recomputation import assert_ratings_follow_from_games
 
@@ -47,10 +47,28 @@ def test_a_repeat_counts_in_place_of_a_game_that_is_taken_out(cast, settings, ta
     assert [version.ladder_games for version in Version.objects.all()] == [2, 2]
 
 
-def test_a_large_site_leaves_most_results_to_a_later_batch(cast, monkeypatch):
+@pytest.fixture
+def large_site(cast, monkeypatch):
     cast.worker.cores = cast.worker.slots = 100
     cast.worker.save()
     monkeypatch.setattr(batches, "_large_site", None)  # And forgotten again after the test.
+    monkeypatch.setattr(slices, "_last_announced", (0, 0))
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_large_site_shows_that_a_match_began_at_the_next_sweep(cast, large_site, hidden):
+    before = cast.tournament(2, hidden=hidden)
+    sweep.sweep()
+    before.refresh_from_db()
+    assert slices.draw_up(cast.claim(before.matches.get()))
+    sweep.sweep()
+
+    after = Tournament.objects.get()
+    risen = after.revision - before.revision, after.hidden_revision - before.hidden_revision
+    assert risen == (not hidden, hidden)
+
+
+def test_a_large_site_leaves_most_results_to_a_later_batch(cast, large_site, monkeypatch):
     monkeypatch.setattr(batches.random, "random", iter([0.5, 0.01, 0.5]).__next__)
     tournament, played = cast.tournament(3), []
     for match in tournament.matches.all():

@@ -1,7 +1,7 @@
 """Which workers are alive, and what they can do together."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from django.db.models.functions import Now
@@ -12,6 +12,7 @@ from aloka_tournaments.jobs.presence import Presence, Toolchains
 from aloka_tournaments.jobs.registry import KINDS
 from aloka_tournaments.ladder.scales import live_scales, record_change
 from aloka_tournaments.models import Job, Run, Version, Worker
+from aloka_tournaments.models.rows import Change, blanks
 
 
 class Capacity(NamedTuple):
@@ -35,7 +36,13 @@ def report(presence: Presence) -> None:
 
 def is_still_there(name: str, key_id: int | None = None) -> bool:
     """Note that a worker is alive. False if it must join first."""
-    return bool(live_workers().filter(name=name, key=key_id).update(seen_at=Now()))
+    return bool(_being_seen(key_id is None).run(name=name, key=key_id))
+
+
+@cache
+def _being_seen(has_no_key: bool) -> Change:
+    key = None if has_no_key else blanks(Worker, "key")["key"]
+    return Change(live_workers().filter(**blanks(Worker, "name"), key=key), seen_at=Now())
 
 
 def add(presence: Presence, key_id: int | None = None) -> None:

@@ -16,6 +16,7 @@ from aloka_tournaments.jobs.leases import Claim
 from aloka_tournaments.jobs.registry import kind_of
 from aloka_tournaments.ladder import counting, history, planning, recounting
 from aloka_tournaments.ladder.scales import bots_on
+from aloka_tournaments.matches import batches
 from aloka_tournaments.models import Rating, RatingPoint, Refit, Scale, Tally, Version
 from aloka_tournaments.models.scale_names import split_scale
 from aloka_tournaments.orders.fitting import FitOrder, FitOutcome, fit_and_pair
@@ -29,6 +30,7 @@ RATINGS_AT_ONCE = 1000
 LARGE_FIELD = 5000
 
 _LEAST_REST_SECONDS = 0.5
+_LEAST_REST_OF_A_LARGE_SITE = 2
 _LONG_REST_SECONDS = 5
 # Then the other scales get their turn.
 _RECOUNT_SECONDS = 5
@@ -122,7 +124,7 @@ def _store_fit(scale: str, outcome: FitOutcome, started: float) -> None:
         for start in range(0, len(changes) or 1, RATINGS_AT_ONCE)
     ]
     planned = planning.draft_matches(scale, outcome.pairings)
-    row = Scale.objects.filter(ruleset=scale)
+    row, due_at = Scale.objects.filter(ruleset=scale), _next_due(started)
     with transaction.atomic():
         # A slower refit of older results must not overwrite this one, nor this a newer.
         if not row.filter(rated_revision__lt=outcome.revision).update(
@@ -130,7 +132,7 @@ def _store_fit(scale: str, outcome: FitOutcome, started: float) -> None:
             # It stays stale until the last batch, in case this process dies before that.
             revision=F("revision") + int(bool(others)),
             first_move_elo=outcome.first_move,
-            due_at=_next_due(started),
+            due_at=due_at,
         ):
             return
         _write(scale, first)
@@ -147,7 +149,9 @@ def _store_fit(scale: str, outcome: FitOutcome, started: float) -> None:
 def _next_due(started: float) -> Combinable:
     """Refits take a quarter of one process's time. Long ones take half, or they would be rare."""
     worked = time.monotonic() - started
-    return queues.after(max(_LEAST_REST_SECONDS, min(3 * worked, _LONG_REST_SECONDS), worked))
+    is_large = batches.is_large(batches.recent_capacity())
+    least = _LEAST_REST_OF_A_LARGE_SITE if is_large else _LEAST_REST_SECONDS
+    return queues.after(max(least, min(3 * worked, _LONG_REST_SECONDS), worked))
 
 
 def _changes(scale: str, estimates: "dict[int, Estimate]") -> list[_Change]:

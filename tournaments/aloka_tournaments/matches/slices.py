@@ -1,5 +1,6 @@
 """The orders to play a few pairs: a match's next ones, or a slice of a challenge."""
 
+import time
 from collections.abc import Iterable
 
 from django.db.models import QuerySet
@@ -16,6 +17,9 @@ from aloka_tournaments.matches import batches, check_turns, dispatch
 from aloka_tournaments.models import Match, MatchNews, OpeningList, Slice, Tournament, Version
 from aloka_tournaments.models.rows import insert
 from aloka_tournaments.orders.playing import PlayOrder
+
+_SOON_SECONDS = 0.2
+_last_announced = (0, 0.0)
 
 _OF_A_PLAYER = (
     *("digest", "filename", "language", "entry", "dialect", "plan", "conditions"),
@@ -62,10 +66,13 @@ def draw_up_slice(claim: Claim[Slice]) -> PlayOrder | None:
 
 def _announce(tournament: Tournament) -> None:
     """Its pages show which matches are being played."""
-    if batches.is_large(batches.recent_capacity()):
-        insert([MatchNews(tournament=tournament)])
-    else:
+    global _last_announced
+    if not batches.is_large(batches.recent_capacity()):
         raise_play_revision(tournament.pk)
+    # Pages are drawn well after the news, so one row stands for the starts of the same moment.
+    elif _last_announced != (moment := (tournament.pk, time.monotonic() // _SOON_SECONDS)):
+        _last_announced = moment
+        insert([MatchNews(tournament=tournament)])
 
 
 def _load_players(match: Match) -> None:
