@@ -3,7 +3,7 @@ import re
 
 import pytest
 import segno
-from django.core.cache import cache
+from django.core.cache import caches
 
 from aloka_tournaments.events import life_cycle, revealing
 from aloka_tournaments.events.standings import ranked_entries
@@ -18,7 +18,7 @@ from tests.support.replays import publish
 @pytest.fixture(autouse=True)
 def no_live_games():
     yield
-    cache.clear()
+    caches["shared"].clear()
 
 
 def board_of(client, tournament):
