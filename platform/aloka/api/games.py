@@ -55,6 +55,7 @@ class GameOut(Schema):
     detail: str
     scores: list[int]
     starved: bool = Field(description="Other programs kept a bot from its core. It is not rated.")
+    void: bool = Field(description="Its worker was found untrustworthy, so it is not rated.")
 
 
 class LogOut(Schema):

@@ -12,7 +12,7 @@ from aloka.keyed_worker import running, sources
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.bots.stored_sources import path_of
 from aloka_tournaments.events import life_cycle
-from aloka_tournaments.jobs import chores, leases, sweep, workers
+from aloka_tournaments.jobs import chores, leases, recovery, sweep, workers
 from aloka_tournaments.keyed import keys, strikes
 from aloka_tournaments.keyed.protocol import Failure, encode
 from aloka_tournaments.ladder import refitting
@@ -266,3 +266,15 @@ def test_a_refit_has_a_message_only_once_a_worker_can_take_it(
     with django_capture_on_commit_callbacks(execute=True):
         workers.report(presence())
     assert sent == ["aloka.rate"]
+
+
+def test_the_sweep_does_not_put_off_a_job_that_the_scheduler_will_try_again(cast, lab):
+    cast.worker.delete()
+    refitting.request_refit("awale")
+    due_at = timezone.now() - timedelta(days=1)
+    Refit.objects.update(attempts=1, due_at=due_at)
+    assert Refit.objects.get().queue in workers.capacity().queues
+
+    recovery.recover(Refit, workers.capacity())
+    assert Refit.objects.get().due_at == due_at
+    assert chores.do_some() == 1

@@ -31,7 +31,9 @@ def recover(model: type[J], capacity: Capacity) -> None:
                 leases.retry_later(job, row, _SILENCE, pause=0)
     # In a queue that nobody serves, messages would just pile up.
     served = overdue.filter(queue__in=capacity.queues)
-    _resend_lost(served.filter(state=Job.State.QUEUED))
+    # Otherwise the scheduler takes the job from its row, and a resend would only put that off.
+    if kind_of(model).is_portable or offers.is_database_worker_live():
+        _resend_lost(served.filter(state=Job.State.QUEUED))
     _retry_stalled(model, capacity)
 
 

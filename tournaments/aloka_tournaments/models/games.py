@@ -111,6 +111,7 @@ class Game(models.Model):
             "south_version": self.south_id,
             "north_version": self.north_id,
             **self.record().to_dict(),
+            "void": self.is_void,
         }
 
     def record(self) -> GameRecord:

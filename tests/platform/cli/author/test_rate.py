@@ -97,9 +97,10 @@ def test_the_table_is_best_first_and_keeps_names_as_text(rate):
 def test_games_that_a_site_would_not_count_are_left_out_and_told(rate):
     games = [record.to_dict() for record in records()]
     changes = [{}, {"starved": True}, {"result": None, "reason": None}, {"north": NAMES[0]}]
+    changes.append({"void": True, "result": "N"})
     result = rate(json_lines(games + [games[0] | change for change in changes]))
     assert result.stdout == rate(json_lines()).stdout
-    assert "1 repeated, 1 starved, 1 unfinished, 1 of a player against itself" in result.stderr
+    assert "1 repeated, 1 starved, 1 unfinished, 1 of a player against itself, 1 void" in result.stderr
 
 
 def test_two_versions_of_one_name_are_rated_apart(rate):

@@ -45,7 +45,6 @@ _PATTERNS = {
         f"(?:project)?groups?(?:name|{_NUMBER})?|(?:nom|{_NUMBER})?(?:du|de)?groupes?(?:(?:de)?projet)?",
     ],
 }
-ROLES = tuple(_PATTERNS)
 _COMPILED = {role: list(map(re.compile, patterns)) for role, patterns in _PATTERNS.items()}
 
 

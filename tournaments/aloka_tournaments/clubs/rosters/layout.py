@@ -15,7 +15,7 @@ class Layout:
     header_line: int
     """The students come after it. 0 if there is no header."""
     columns: dict[str, int]
-    """For each of `headers.ROLES` that the file has."""
+    """For each role in `headers.py` that the file has."""
 
     @property
     def tells_who(self) -> bool:

@@ -23,6 +23,7 @@ class Result(NamedTuple):
     ruleset: str
     moves: str
     starved: bool
+    void: bool
 
 
 class Count:
@@ -52,8 +53,8 @@ class Count:
             self.left_out["of another ruleset"] += 1
         elif result.winner is None:
             self.left_out["unfinished"] += 1
-        elif result.starved:
-            self.left_out["starved"] += 1
+        elif result.starved or result.void:
+            self.left_out["void" if result.void else "starved"] += 1
         else:
             game = self._number(result.south), self._number(result.north), _COLUMNS[result.winner]
             if game[0] == game[1]:

@@ -94,6 +94,7 @@ def _result(record: GameRecord, fields: dict[str, object]) -> Result:
         record.ruleset,
         f"{record.start or ''} {' '.join(record.moves)}".strip() if record.moves else "",
         record.starved,
+        fields.get("void") is True,
     )
 
 

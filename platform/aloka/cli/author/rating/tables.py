@@ -14,7 +14,7 @@ from aloka_engines.spelling import LONGEST_VALUE, find_choice, tidy
 
 LINES_SEARCHED = 20
 _NEEDED = ("south", "north", "result")
-_COLUMNS = (*_NEEDED, "south_version", "north_version", "ruleset", "moves", "starved")
+_COLUMNS = (*_NEEDED, "south_version", "north_version", "ruleset", "moves", "starved", "void")
 _ALIASES = {"sud": "south", "nord": "north", "resultat": "result", "winner": "result"}
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 _BY_SOUTHS_SCORE = {1: "S", 0.5: "draw", 0: "N"}
@@ -85,6 +85,7 @@ def _result(cells: list[str], header: Header) -> Result:
         _ruleset(row.get("ruleset", "")),
         " ".join(row.get("moves", "").split()),
         row.get("starved", "").strip().lower() in _TRUE,
+        row.get("void", "").strip().lower() in _TRUE,
     )
 
 
