@@ -72,6 +72,7 @@ def test_what_an_earlier_release_stored_keeps_its_order(cast):
     assert stored(tournament) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_mistake_that_is_undone_at_once_leaves_no_trace_in_the_results(cast, format):
     field = [cast.version() for _ in range(4)]
@@ -165,6 +166,8 @@ def test_before_the_start_its_author_cannot_come_back(cast):
     cheat = cast.version(owner=cast.other).bot
     disqualify(entry := entries.enter(tournament, cheat), "Copied")
     entries.withdraw(entry)
+    with pytest.raises(RefusedError, match="reinstate it first"):
+        entries.withdraw(entry, by_organiser=True)
     with pytest.raises(RefusedError, match="was disqualified"):
         entries.enter(tournament, cheat)
     delete_bot(cheat)

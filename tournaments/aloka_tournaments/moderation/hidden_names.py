@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from aloka_engines.spelling import fold_name
 from aloka_tournaments.clubs import sharing
 from aloka_tournaments.events.revisions import raise_revision
-from aloka_tournaments.models import Bot, Entry, HiddenText, HumanGame, Tournament
+from aloka_tournaments.models import Bot, Entry, HiddenText, HumanGame, LogLine, Tournament
 from aloka_tournaments.refusals import RefusedError
 
 Part = HiddenText.Part
@@ -75,6 +75,17 @@ def bots_in(tournament: Tournament) -> QuerySet[Bot]:
     return Bot.objects.filter(
         Q(pk__in=tournament.entries.values("bot")) | Q(pk__in=tournament.log.values("bot"))
     )
+
+
+def erase_from_logs(user_id: int) -> None:
+    """Before an account is deleted, and with it the record of which names to leave out."""
+    if names := list(HiddenText.objects.filter(author=user_id).values_list("original", flat=True)):
+        shown_in = Q(tournament__entries__bot__owner=user_id) | Q(
+            tournament__log__bot__owner=user_id
+        )
+        for line in LogLine.objects.filter(shown_in).exclude(reason="").distinct():
+            line.reason = without_names(line.reason, names)
+            line.save(update_fields=["reason"])
 
 
 def without_names(text: str, names: Iterable[str]) -> str:

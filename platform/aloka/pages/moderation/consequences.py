@@ -59,7 +59,11 @@ def _of_removal(entry: Entry) -> tuple[list[str], list[str]]:
     tournament = entry.tournament
     if entry.seed is None:
         notes = [_("It will not play, and its authors cannot enter again.")]
-        if tournament.previous_id:
+        if tournament.previous_id and len(filling.eligible(tournament)) <= (
+            tournament.advance or 0
+        ):
+            notes = [_("It will not play, and nobody can take its place. Make the stage smaller.")]
+        elif tournament.previous_id:
             notes = [_("It will not play. The next in the previous stage takes its place.")]
         return notes, [_("It can be reinstated only until the tournament starts.")]
     format = FORMATS[tournament.format]
@@ -130,6 +134,10 @@ def _of_stage(stage: Tournament, entry: Entry, lines: list[Move]) -> str:
     if stage.started_at:
         state = _("It is over.") if stage.is_over else _("It is under way.")
         return state + " " + _("It keeps its entrants, and nobody is added.")
+    if stage.previous_id != entry.tournament_id and stage.filled_at:
+        return _(
+            "It has not started. Its entrants change only if its previous stage’s ranking does."
+        )
     if stage.previous_id != entry.tournament_id or entry.tournament.status != Status.FINISHED:
         return _("It has not started. It will take its entrants when its previous stage ends.")
     could_play = filling.eligible(stage) | {entry.seed}

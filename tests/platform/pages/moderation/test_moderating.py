@@ -28,6 +28,7 @@ def public_log(client, tournament):
     return client.get(f"/api/v1/tournaments/{tournament.pk}/log").json()["items"]
 
 
+@pytest.mark.slow
 def test_the_organiser_is_told_first_about_the_ranking_and_each_later_stage(cast, organiser):
     groups = cast.play(cast.tournament([cast.version(name) for name in "ABCD"]))
     stage = {"start": False, "previous_id": groups.pk, "advance": 2}
@@ -54,6 +55,14 @@ def test_the_organiser_is_told_first_about_the_ranking_and_each_later_stage(cast
     ]
 
 
+def test_the_organiser_is_told_when_nobody_can_take_a_place_in_a_stage(cast, organiser):
+    groups = cast.play(cast.tournament(2))
+    final = cast.tournament([], start=False, previous_id=groups.pk, advance=2)
+    page = read(organiser, final, f"entrants/{final.entries.first().pk}/disqualify/")
+    assert "nobody can take its place" in page.one("#consequences").text
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("format", "warning"),
     [
@@ -97,6 +106,7 @@ def test_the_api_disqualifies_and_reinstates_by_version(cast, client):
     ]
 
 
+@pytest.mark.slow
 def test_a_reason_waits_for_the_results_that_it_could_tell(cast, client):
     groups = cast.play(cast.tournament(3))
     final = cast.tournament([], previous_id=groups.pk, advance=2, hidden=True)
@@ -113,6 +123,7 @@ def test_a_reason_waits_for_the_results_that_it_could_tell(cast, client):
     assert public_log(client, groups)[0]["reason"] == "It won the final unfairly"
 
 
+@pytest.mark.slow
 def test_a_helper_manages_one_tournament_and_names_no_other_helper(cast, organiser):
     tournament, another = cast.tournament(3, name="Helped"), cast.tournament(2)
     helper = client_of(cast.other)
@@ -137,8 +148,10 @@ def test_a_helper_manages_one_tournament_and_names_no_other_helper(cast, organis
 
 def test_a_helper_with_a_bot_in_the_contest_cannot_judge_its_rivals(cast, organiser):
     tournament = cast.tournament(2, start=False, admission="public")
-    tournament.helpers.add(cast.other)
     entries.enter(tournament, cast.version(owner=cast.other).bot)
+    tournament.helpers.add(cast.other)
+    with pytest.raises(RefusedError, match="helper of this contest cannot enter"):
+        entries.enter(tournament, cast.version(owner=cast.other).bot)
     rival, helper = tournament.entries.earliest("pk"), client_of(cast.other)
 
     for action in ("disqualify", "hide", "withdraw"):
@@ -214,6 +227,7 @@ def test_closing_an_account_erases_what_was_put_aside(cast, client):
     Bot.objects.update(description="Vile")
     tournament = cast.play(cast.tournament([version, cast.version(owner=cast.other)]))
     entry = tournament.entries.get(version=version)
+    post(cast.organiser, tournament, "disqualify", version=version.pk, reason="Owner is rude")
     hidden_texts.hide(entry, ["author", "description"], cast.organiser.pk, "owner is rude")
 
     for user in list(User.objects.exclude(username="other")):

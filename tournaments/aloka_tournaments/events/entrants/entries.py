@@ -17,7 +17,7 @@ from aloka_tournaments.clubs.life_cycle import check_open
 from aloka_tournaments.events.revisions import begin_change
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.models import Bot, Entry, Tournament, Version
-from aloka_tournaments.moderation import required_sources
+from aloka_tournaments.moderation import helpers, required_sources
 from aloka_tournaments.refusals import RefusedError
 
 
@@ -79,6 +79,7 @@ def enter(
         raise RefusedError(obstacle, "bot")
     check_open(bot.club)
     check_not_disqualified(tournament, bot)
+    helpers.check_is_no_helper(tournament, bot)
     required_sources.check_entry(tournament, bot, shares_source=shares_source)
     present = tournament.entries.exclude(status=Entry.Status.WITHDRAWN)
     if present.filter(bot=bot).exists():
@@ -141,6 +142,9 @@ def withdraw(entry: Entry, *, by_organiser: bool = False) -> None:
         )
         raise RefusedError(message)
     if by_organiser:
+        # Its row is what keeps its author out. A challenger's would hold up the start.
+        if row.filter(status=Entry.Status.DISQUALIFIED) and entry != challenger_of(tournament):
+            raise RefusedError(_("To remove a disqualified bot, reinstate it first."))
         row.delete()
         return
     _check_takes_entries(tournament)

@@ -8,6 +8,7 @@ from django.db.models.functions import Coalesce
 
 from aloka_tournaments.events.revisions import raise_revision
 from aloka_tournaments.models import Bot, Entry, Game, Match, Tournament
+from aloka_tournaments.moderation import hidden_names
 
 ERASED_OWNER = "(deleted account)"
 """In files and the API. No account can have this name."""
@@ -34,6 +35,7 @@ def erase_owner(owner_id: int) -> None:
     bots = Bot.objects.filter(owner=owner_id)
     _replace(bots, owner_name="")
     bots.update(is_owner_erased=True)
+    hidden_names.erase_from_logs(owner_id)
 
 
 def name_games(games: Sequence[Game]) -> None:
