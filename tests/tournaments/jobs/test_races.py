@@ -10,7 +10,7 @@ import pytest
 from django.db import connection, transaction
 
 from aloka_sandbox.uploads import Upload
-from aloka_tournaments.bots import managing, uploads
+from aloka_tournaments.bots import deleting, managing, uploads
 from aloka_tournaments.events import next_matches, starting
 from aloka_tournaments.jobs import leases, sweep
 from aloka_tournaments.ladder import counting, recounting, refitting, scales
@@ -96,23 +96,31 @@ def test_an_event_is_unrated_and_rated_while_results_are_stored(cast):
     assert_ratings_follow_from_games()
 
 
-def test_a_new_version_becomes_active_while_a_game_of_the_old_one_is_counted(cast, monkeypatch):
-    old, new = cast.version("mine"), cast.version("mine")
-    managing.activate(old)
-    cast.play_slice(cast.tournament([old, cast.version()]).matches.get())
+@pytest.mark.parametrize("change", ["activate", "delete"])
+def test_a_bot_changes_while_its_ladder_games_are_counted(cast, settings, monkeypatch, change):
+    settings.ALOKA_LADDER = True
+    new, old, _rival = cast.version("mine"), cast.version("mine"), cast.version()
+    refitting.refit("awale")
+    sweep.sweep()
+    cast.play_slice(Match.objects.filter(state="queued").first())
     holds_the_scale, record_change = Event(), scales.record_change
 
     def record_and_linger(*arguments, **options):
         record_change(*arguments, **options)
-        holds_the_scale.set()
-        time.sleep(0.5)  # For the other thread to take what locks it can.
+        if not holds_the_scale.is_set():
+            holds_the_scale.set()
+            time.sleep(0.5)  # For the other thread to take what locks it can.
+
+    def change_the_bot():
+        holds_the_scale.wait(60)
+        return managing.activate(new) if change == "activate" else deleting.delete_bot(old.bot)
 
     monkeypatch.setattr(counting, "record_change", record_and_linger)
-    count = partial(counting.catch_up, "awale", 60)
-    together(count, lambda: holds_the_scale.wait(60) and managing.activate(new))
+    together(partial(counting.catch_up, "awale", 60), change_the_bot)
 
-    new.bot.refresh_from_db()
-    assert (new.bot.active_version, Tally.objects.count()) == (new, 2)
+    old = Version.objects.get(pk=old.pk)
+    assert old.bot.active_version == (new if change == "activate" else None)
+    assert (old.ladder_games, Tally.objects.count()) == (2, 2)
 
 
 @contextmanager

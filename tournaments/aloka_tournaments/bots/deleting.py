@@ -5,6 +5,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from aloka_tournaments.bots import stored_sources
+from aloka_tournaments.bots.managing import lock_bot
 from aloka_tournaments.clubs import handing_over
 from aloka_tournaments.events.entrants import disqualifying, kept_names
 from aloka_tournaments.ladder.scales import record_change
@@ -37,6 +38,9 @@ def delete_bot(bot: Bot) -> None:
     as_first = Q(first__in=versions) & ~Q(kind=Match.Kind.CHECK)
     dispatch.cancel(casual.filter(as_first | Q(second__in=versions)))
 
+    lock_bot(bot.pk)
+    GameLog.objects.filter(bot=bot).delete()
+    record_change(bot.scale)  # Before its versions, which is the order of those who count games.
     Bot.objects.filter(pk=bot.pk).update(
         is_deleted=True, is_source_open=False, active_version=None, description=""
     )
@@ -46,8 +50,6 @@ def delete_bot(bot: Bot) -> None:
     versions.update(log="", notice="", note="")
     bot.hidden_texts.filter(part=HiddenText.Part.DESCRIPTION).delete()
     HumanGame.objects.filter(version__bot=bot).delete()
-    GameLog.objects.filter(bot=bot).delete()
-    record_change(bot.scale)
     stored_sources.check_later(versions.values_list("digest", flat=True))
     bot.refresh_from_db()
 

@@ -118,7 +118,7 @@ def _is_ready(version: Version) -> bool:
 def _make_active(bot: Bot, version: Version, *, asked_at: datetime, counts_from: datetime) -> None:
     deadlines.keep_past_deadline(bot, counts_from)
     # The scale first. Changing a unique column locks the bot against new games that refer to it,
-    # and whoever stores those holds the scale.
+    # and a test that ends in a promotion stores those with the scale locked.
     record_change(bot.scale)
     chosen_at = max(asked_at, bot.chosen_at or asked_at)
     Bot.objects.filter(pk=bot.pk).update(active_version=version, chosen_at=chosen_at)

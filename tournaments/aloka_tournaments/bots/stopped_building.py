@@ -55,6 +55,7 @@ def withdraw(version_id: int, log: str, job: Job | None = None) -> None:
 
     # Or a promotion could make it active between these two changes.
     lock_bot(version.bot_id)
+    record_change(version.bot.scale)  # Before the version, which is the order of counting games.
     Bot.objects.filter(active_version=version).update(active_version=None)
     is_news = Version.objects.filter(pk=version.pk, status=Version.Status.READY).update(
         status=Version.Status.FAILED,
@@ -62,7 +63,6 @@ def withdraw(version_id: int, log: str, job: Job | None = None) -> None:
         notice="",
         log="" if version.bot.is_deleted else storable(f"{_HEADING}\n\n{log}"),
     )
-    record_change(version.bot.scale)
     if is_news:
         logger.warning("A version stopped building", extra={"version": version.pk})
         transaction.on_commit(lambda: raise_revisions_showing(version.bot))

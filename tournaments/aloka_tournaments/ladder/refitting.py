@@ -5,10 +5,11 @@ import time
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Now
+from django.utils import timezone
 
 from aloka_tournaments.bots import house
 from aloka_tournaments.jobs import queues
@@ -18,6 +19,7 @@ from aloka_tournaments.ladder import counting, history, planning, recounting
 from aloka_tournaments.ladder.scales import bots_on
 from aloka_tournaments.matches import batches
 from aloka_tournaments.models import Rating, RatingPoint, Refit, Scale, Tally, Version
+from aloka_tournaments.models.rows import for_each_row
 from aloka_tournaments.models.scale_names import split_scale
 from aloka_tournaments.orders.fitting import FitOrder, FitOutcome, fit_and_pair
 
@@ -50,6 +52,14 @@ class _Change(NamedTuple):
     new: "Estimate | None"
     """None for a version that is left with no rated game."""
     charted_games: int
+
+
+_SET_RATING = (
+    f"INSERT INTO {{table}} (version_id, ruleset, {', '.join(_Stored._fields)}) "
+    "VALUES (%s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT (version_id) DO UPDATE SET "
+    + ", ".join(f"{name} = excluded.{name}" for name in _Stored._fields)
+)
+_ADD_POINT = "INSERT INTO {table} (version_id, at, elo, margin, games) VALUES (%s, %s, %s, %s, %s)"
 
 
 def due_scales() -> list[str]:
@@ -181,25 +191,15 @@ def _is_unchanged(old: _Stored, new: "Estimate", is_large: bool) -> bool:
 
 def _write(scale: str, changes: list[_Change]) -> None:
     ratings, points = [], []
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
     for version, new, charted in changes:
         if new is None:
             continue
-        figures = {"elo": new.elo, "margin": new.margin, "games": new.games}
         if history.is_point_due(new.games, charted):
             charted = new.games
-            points.append(RatingPoint(version_id=version, **figures))
-        ratings.append(
-            Rating(
-                version_id=version,
-                ruleset=scale,
-                is_provisional=new.provisional,
-                is_cut_off=new.cut_off,
-                charted_games=charted,
-                **figures,
-            )
-        )
-    Rating.objects.bulk_create(
-        ratings, update_conflicts=True, unique_fields=["version"], update_fields=_Stored._fields
-    )
+            points.append((version, now, new.elo, new.margin, new.games))
+        stored = _Stored(new.elo, new.margin, new.games, new.provisional, new.cut_off, charted)
+        ratings.append((version, scale, *stored))
+    for_each_row(_SET_RATING, Rating, ratings)
+    for_each_row(_ADD_POINT, RatingPoint, points)
     Rating.objects.filter(pk__in=[each.version for each in changes if not each.new]).delete()
-    RatingPoint.objects.bulk_create(points)
