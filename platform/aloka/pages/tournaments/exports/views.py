@@ -39,7 +39,7 @@ _GAME_COLUMNS = (
     *("id", "match", "section", "round", "number", "south", "north"),
     *("south_version", "north_version", "result", "reason", "south_score", "north_score"),
     *("ruleset", "time_control", "seed", "opening_plies", "moves", "detail", "played_at"),
-    "starved",
+    *("starved", "void"),
 )
 _TYPES = {
     "csv": "text/csv; charset=utf-8",
