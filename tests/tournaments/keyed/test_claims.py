@@ -13,7 +13,7 @@ from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.bots.stored_sources import path_of
 from aloka_tournaments.events import life_cycle
 from aloka_tournaments.jobs import chores, leases, recovery, sweep, workers
-from aloka_tournaments.keyed import keys, strikes
+from aloka_tournaments.keyed import keys, reports, strikes
 from aloka_tournaments.keyed.protocol import Failure, encode
 from aloka_tournaments.ladder import refitting
 from aloka_tournaments.matches.live_positions import live_game
@@ -270,6 +270,7 @@ def test_a_refit_has_a_message_only_once_a_worker_can_take_it(
 
 def test_the_sweep_does_not_put_off_a_job_that_the_scheduler_will_try_again(cast, lab):
     cast.worker.delete()
+    reports.report(lab.key, presence())
     refitting.request_refit("awale")
     due_at = timezone.now() - timedelta(days=1)
     Refit.objects.update(attempts=1, due_at=due_at)
