@@ -1,6 +1,5 @@
 """What an organiser fills in. `events.terms` checks the values, in the same words for the API."""
 
-from collections.abc import Sequence
 from copy import copy
 from typing import TYPE_CHECKING, Any, cast
 
@@ -15,6 +14,7 @@ from aloka.pages.common.deadline_form import DeadlineField, DeadlineForm
 from aloka.pages.common.game_terms import ruleset_choices
 from aloka.pages.common.numbers import small_number
 from aloka.pages.tournaments.format_names import CLUB_ADMISSIONS, FormatText, format_text
+from aloka.pages.tournaments.organising.entrant_forms import PicksVersions, VersionsField
 from aloka_engines.rulesets.names import find_ruleset
 from aloka_tournaments import input_checks
 from aloka_tournaments.arena.openings import BOOK, FILE, RANDOM
@@ -214,10 +214,10 @@ class TermsForm(DeadlineForm):
         return find_format(text) or text
 
     def terms(self) -> Terms:
-        """Options of other formats, or of a stage, may be hidden. They are then dropped."""
+        """Options of other formats, or of a stage, may be out of sight. They are then dropped."""
         format = FORMATS.get(self.cleaned_data["format"])
-        hidden = OPTIONS.keys() - {option.name for option in (format.options if format else ())}
-        given = {name: self.cleaned_data.get(name) for name in COLUMNS if name not in hidden}
+        unused = OPTIONS.keys() - {option.name for option in (format.options if format else ())}
+        given = {name: self.cleaned_data.get(name) for name in COLUMNS if name not in unused}
         if given["rated"] is None:
             given["rated"] = self.initial["rated"]
         if previous := self.cleaned_data["previous"]:
@@ -261,32 +261,7 @@ class EditForm(TermsForm):
         self.unsent_openings = tournament.openings
 
 
-class VersionsField(forms.Field):
-    widget = forms.MultipleHiddenInput
-    versions = Version.objects.none()
-
-    def to_python(self, value: Sequence[str] | None) -> list[Version]:
-        ids = list(dict.fromkeys(small_number(each) for each in value or () if each))
-        found = self.versions.select_related("bot__club").defer("log").in_bulk(ids)
-        if len(found) < len(ids):
-            raise forms.ValidationError(
-                _("One of those bots does not exist. Choose from the list.")
-            )
-        return [found[pk] for pk in ids]
-
-
-class _PicksVersions(forms.Form):
-    def offer_versions(self, user: Visitor) -> None:
-        for field in self.fields.values():
-            if isinstance(field, VersionsField):
-                field.versions = access.versions(user)
-
-
-class EntrantsForm(_PicksVersions):
-    entrants = VersionsField(error_messages={"required": _("Tick the bots to add.")})
-
-
-class NewTournamentForm(TermsForm, _PicksVersions):
+class NewTournamentForm(TermsForm, PicksVersions):
     entrants = VersionsField(label=_("Entrants"), required=False)
     challenger = VersionsField(label=_("Challenger"), required=False)
 

@@ -15,13 +15,9 @@ from aloka.pages.common.numbers import small_number
 from aloka.pages.common.refusals import marking_refusal, telling_refusal
 from aloka.pages.tournaments.entrants import load_entrants
 from aloka.pages.tournaments.finding import find_tournament, for_managers
+from aloka.pages.tournaments.organising.entrant_forms import EntrantsForm
 from aloka.pages.tournaments.organising.entrant_picker import picker_context
-from aloka.pages.tournaments.organising.forms import (
-    EditForm,
-    EntrantsForm,
-    NewTournamentForm,
-    proposed_openings,
-)
+from aloka.pages.tournaments.organising.forms import EditForm, NewTournamentForm, proposed_openings
 from aloka_engines.rulesets.names import find_ruleset
 from aloka_tournaments.arena.openings import BOOK, RANDOM
 from aloka_tournaments.events import setting_up
