@@ -11,9 +11,9 @@ from ninja.errors import HttpError
 from aloka import access
 from aloka.api.auth import TokenAuth, caller, token_holder
 from aloka.api.clubs import find_club
+from aloka.api.deadlines import Deadline
 from aloka.api.errors import find_or_404
 from aloka.api.paging import MOST_ITEMS, Id, Page, Paging, page_of
-from aloka.api.tournaments import Deadline
 from aloka.arrival import arrival_of
 from aloka_tournaments.clubs.assignments import handing_in, setting_up
 from aloka_tournaments.clubs.assignments.grades import CheckScore, Grade, Gradebook, students_of

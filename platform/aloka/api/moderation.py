@@ -12,7 +12,8 @@ from aloka import access
 from aloka.api.auth import ManagerAuth, caller, token_holder
 from aloka.api.errors import find_or_404
 from aloka.api.paging import Id, Page, Paging, page_of
-from aloka.api.tournaments import TournamentOut, describe_tournament, find_managed
+from aloka.api.tournament_answers import TournamentOut, describe_tournament
+from aloka.api.tournaments import find_managed
 from aloka.pages.clubs.people import user_to_add
 from aloka.pages.moderation import log_lines, rights
 from aloka_tournaments.events import log

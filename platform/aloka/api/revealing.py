@@ -7,7 +7,8 @@ from ninja import Body, Field, Router, Schema
 from aloka.api.auth import ManagerAuth, caller
 from aloka.api.errors import find_or_404
 from aloka.api.paging import Id
-from aloka.api.tournaments import TournamentOut, describe_tournament, find_managed
+from aloka.api.tournament_answers import TournamentOut, describe_tournament
+from aloka.api.tournaments import find_managed
 from aloka_tournaments.events import revealing
 from aloka_tournaments.refusals import RefusedError
 

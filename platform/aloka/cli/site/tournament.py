@@ -99,7 +99,7 @@ def tournament(
     open_site()
     from django.core.serializers.json import DjangoJSONEncoder
 
-    from aloka.api.tournaments import describe_tournament
+    from aloka.api.tournament_answers import describe_tournament
     from aloka.cli.site import tournament_play, tournament_report
     from aloka_sandbox.errors import SandboxFaultError
     from aloka_tournaments.arena.openings import load_openings
