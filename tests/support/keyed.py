@@ -12,7 +12,7 @@ from aloka_tournaments.arena.table import PlayedGame
 from aloka_tournaments.jobs.presence import Presence
 from aloka_tournaments.jobs.registry import kind_of
 from aloka_tournaments.keyed import keys
-from aloka_tournaments.keyed.protocol import RefusalError, decode, encode
+from aloka_tournaments.keyed.protocol import SiteRefusalError, decode, encode
 from aloka_tournaments.orders.errands import ERRANDS
 from tests.support.players import FirstMovePlayer
 
@@ -74,6 +74,6 @@ def honest_games(order, pairs=1, player=FirstMovePlayer):
 
 
 def refusal(call, *arguments, **options):
-    with pytest.raises(RefusalError) as caught:
+    with pytest.raises(SiteRefusalError) as caught:
         call(*arguments, **options)
     return caught.value

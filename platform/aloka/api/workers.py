@@ -20,7 +20,7 @@ from aloka_tournaments.keyed.protocol import (
     ClaimRequest,
     Failure,
     Progress,
-    RefusalError,
+    SiteRefusalError,
     Status,
     decode,
     encode,
@@ -41,8 +41,8 @@ def _for_workers(view: Callable[..., object]) -> Callable[..., HttpResponseBase]
         try:
             _check_release(request, secret)
             found = view(request, secret, **names)
-        except (RefusalError, ValueError) as error:
-            status = error.status if isinstance(error, RefusalError) else Status.MALFORMED
+        except (SiteRefusalError, ValueError) as error:
+            status = error.status if isinstance(error, SiteRefusalError) else Status.MALFORMED
             response = JsonResponse({"detail": str(error)}, status=status)
         else:
             response = found if isinstance(found, HttpResponseBase) else _as_json(found)
@@ -105,7 +105,7 @@ def failure(request: HttpRequest, secret: str, token: str) -> None:
 def _check_release(request: HttpRequest, secret: str) -> None:
     if (theirs := request.headers.get(RELEASE_HEADER, "")) != RELEASE:
         keys.authenticate(secret)
-        raise RefusalError(
+        raise SiteRefusalError(
             Status.OTHER_RELEASE,
             f"The site runs Aloka {RELEASE}, and this worker {theirs[:30] or 'another release'}. "
             "Install the same release on both.",
@@ -122,7 +122,7 @@ def _body(request: HttpRequest, most: int = _MESSAGE_BYTES) -> bytes:
     """Not `request.body`, whose limit is meant for forms."""
     body = request.read(most + 1)
     if len(body) > most:
-        raise RefusalError(Status.TOO_LARGE, f"This request may have at most {most:,} bytes.")
+        raise SiteRefusalError(Status.TOO_LARGE, f"This request may have at most {most:,} bytes.")
     return body
 
 

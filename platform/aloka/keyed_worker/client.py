@@ -15,7 +15,7 @@ from aloka_tournaments.keyed.protocol import (
     ClaimRequest,
     Failure,
     Grant,
-    RefusalError,
+    SiteRefusalError,
     Terms,
     decode,
     encode,
@@ -40,7 +40,7 @@ class SiteDownError(Exception):
 
 
 class Client:
-    """For one thread. Each method raises `SiteDownError` or `RefusalError`."""
+    """For one thread. Each method raises `SiteDownError` or `SiteRefusalError`."""
 
     def __init__(self, url: str, key: str) -> None:
         self.url, self._key = url, key
@@ -108,7 +108,7 @@ class Client:
         if status >= 500 or protocol.RELEASE_HEADER not in response.headers:
             raise SiteDownError(self._explain(response), is_bug=status in (413, 500))
         if status >= 400:
-            raise RefusalError(status, response.json()["detail"])
+            raise SiteRefusalError(status, response.json()["detail"])
         return response.content
 
     def _explain(self, response: requests.Response) -> str:

@@ -14,7 +14,14 @@ from aloka.keyed_worker.client import Client, SiteDownError, claim_request, pati
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.jobs import stop_requests
 from aloka_tournaments.jobs.observing import ClaimLostError, WorkerObserver
-from aloka_tournaments.keyed.protocol import Failure, Grant, RefusalError, Status, decode, encode
+from aloka_tournaments.keyed.protocol import (
+    Failure,
+    Grant,
+    SiteRefusalError,
+    Status,
+    decode,
+    encode,
+)
 from aloka_tournaments.orders.checks.bounds import cut, most_log_chars
 from aloka_tournaments.orders.errands import ERRANDS
 from aloka_tournaments.orders.observer import LiveGame, StoppingError
@@ -66,7 +73,7 @@ class Runner:
             except SiteDownError as error:
                 logger.warning("Cannot claim a job", extra={"error": str(error)})
                 break
-            except RefusalError as refusal:
+            except SiteRefusalError as refusal:
                 if refusal.status in (Status.MALFORMED, Status.TOO_LARGE):
                     break
                 stop_requests.wait(_REFUSED_PAUSE_SECONDS)
@@ -106,7 +113,7 @@ class _Lease(WorkerObserver):
         self._game = None
         try:
             return patiently(partial(call, self._grant.token, argument), stop_requests.is_overdue)
-        except RefusalError as refusal:
+        except SiteRefusalError as refusal:
             if refusal.status != Status.CLAIM_LOST:
                 logger.warning("Refused by the site", extra={"error": str(refusal)})
             raise ClaimLostError from refusal
@@ -138,7 +145,7 @@ class _Lease(WorkerObserver):
         try:
             advice = self._site.progress(self._grant.token, renews=renews, game=game)
             self._is_event_queued = advice.is_event_queued
-        except RefusalError as refusal:
+        except SiteRefusalError as refusal:
             if refusal.status not in (Status.MALFORMED, Status.TOO_LARGE):
                 self._lost.set()
 

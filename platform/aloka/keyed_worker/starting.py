@@ -22,7 +22,7 @@ from aloka.processes.supervisor import Part, Supervisor
 from aloka_sandbox.errors import SandboxFaultError
 from aloka_tournaments.folders import data_folder
 from aloka_tournaments.jobs.presence import Presence
-from aloka_tournaments.keyed.protocol import RefusalError, Status, Terms
+from aloka_tournaments.keyed.protocol import SiteRefusalError, Status, Terms
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ def check() -> str:
 
 def _connect(site: Client, presence: Presence) -> tuple[Terms, Celery]:
     deadline = time.monotonic() + _SECONDS_FOR_A_SITE_TO_START
-    with refusing(SiteDownError, RefusalError):
+    with refusing(SiteDownError, SiteRefusalError):
         terms = patiently(partial(site.hello, presence), lambda: time.monotonic() > deadline)
     app = _app(site, terms)
     _check_broker(app, terms)
@@ -120,7 +120,7 @@ def _be_present(site: Client, presence: Presence, dismissals: "SimpleQueue[str]"
             site.report(presence)
             trouble = ""
             (data_folder() / REPORTED_FILE).touch()
-        except (RefusalError, SiteDownError, OSError) as error:
+        except (SiteRefusalError, SiteDownError, OSError) as error:
             if getattr(error, "status", None) in (Status.BAD_KEY, Status.OTHER_RELEASE):
                 dismissals.put(str(error))
             elif str(error) != trouble:
@@ -132,5 +132,5 @@ def _be_present(site: Client, presence: Presence, dismissals: "SimpleQueue[str]"
         sources.drop_unused()
 
     machine.keep_reporting(report, prune)
-    with suppress(RefusalError, SiteDownError):
+    with suppress(SiteRefusalError, SiteDownError):
         site.leave(presence)

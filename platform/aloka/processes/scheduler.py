@@ -36,7 +36,7 @@ def _do_chores() -> None:
     while not stop_requests.requested():
         close_old_connections()
         try:
-            if not chores.do_some():
+            if not chores.run_due():
                 stop_requests.wait(_SWEEP_SECONDS)
         except DatabaseError:  # The sweep warns of it.
             stop_requests.wait(2)
@@ -56,7 +56,7 @@ def _run() -> None:
                 with contained("pulse"):
                     scheduler_pulse.beat()
                 with contained("strikes of keys"):
-                    strikes.forget_the_past()
+                    strikes.drop_old_rows()
                 next_beat = time.monotonic() + scheduler_pulse.BEAT_SECONDS
             sweep.sweep()
             if time.monotonic() >= next_estimate:

@@ -144,11 +144,11 @@ def test_a_key_holds_only_so_many_orders(cast):
 def test_the_order_of_a_cancelled_job_is_forgotten(lab, match):
     lab.take(match)
     HeldOrder.objects.update(claimed_at=timezone.now() - timedelta(minutes=1))
-    strikes.forget_the_past()
+    strikes.drop_old_rows()
     assert HeldOrder.objects.exists()
 
     life_cycle.cancel(match.tournament)
-    strikes.forget_the_past()
+    strikes.drop_old_rows()
     assert not HeldOrder.objects.exists()
 
 
@@ -246,9 +246,9 @@ def test_a_refit_never_goes_to_a_key_and_the_scheduler_does_it(cast, lab, match,
     refit = Refit.objects.get(ruleset="awale")
     assert refusal(lab.take, refit).status == 400
 
-    assert chores.do_some() == 0
+    assert chores.run_due() == 0
     cast.worker.delete()
-    while chores.do_some():
+    while chores.run_due():
         pass
     assert Rating.objects.count() == 2
 
@@ -278,4 +278,4 @@ def test_the_sweep_does_not_put_off_a_job_that_the_scheduler_will_try_again(cast
 
     recovery.recover(Refit, workers.capacity())
     assert Refit.objects.get().due_at == due_at
-    assert chores.do_some() == 1
+    assert chores.run_due() == 1

@@ -9,7 +9,7 @@ from aloka_tournaments.jobs.running import run_job
 from aloka_tournaments.models import Job
 
 
-def do_some() -> int:
+def run_due() -> int:
     """One of each kind, straight from the database. Gives their number."""
     if offers.is_database_worker_live():
         return 0

@@ -25,17 +25,17 @@ class Capacity(NamedTuple):
 
 
 def report(presence: Presence) -> None:
-    if not is_still_there(presence.name):
+    if not mark_alive(presence.name):
         add(presence)
         # These had no message while only the scheduler could do them.
         for kind in (kind for kind in KINDS if not kind.is_portable):
             for job in kind.model._default_manager.filter(state=Job.State.QUEUED):
                 queues.send(job, job.token)
-        greet(retries=True)
+        after_joining(retries=True)
 
 
-def is_still_there(name: str, key_id: int | None = None) -> bool:
-    """Note that a worker is alive. False if it must join first."""
+def mark_alive(name: str, key_id: int | None = None) -> bool:
+    """False if the worker must join first."""
     return bool(_being_seen(key_id is None).run(name=name, key=key_id))
 
 
@@ -51,7 +51,7 @@ def add(presence: Presence, key_id: int | None = None) -> None:
     Worker.objects.update_or_create(name=presence.name, defaults=details)
 
 
-def greet(*, retries: bool) -> None:
+def after_joining(*, retries: bool) -> None:
     """A worker that joins may fix what had stalled, or bring the ladder a language."""
     if retries:
         retry_stalled_work()

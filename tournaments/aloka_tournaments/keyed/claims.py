@@ -1,7 +1,7 @@
 """A claim, from its order to its outcome, for a worker that has only a key.
 
 These are the steps of `jobs/running.py`, with the order kept in a row between them. Each raises
-`RefusalError`, and is safe to repeat.
+`SiteRefusalError`, and is safe to repeat.
 """
 
 import hashlib
@@ -32,7 +32,7 @@ from aloka_tournaments.keyed.protocol import (
     Failure,
     Grant,
     Progress,
-    RefusalError,
+    SiteRefusalError,
     Status,
     decode,
     encode,
@@ -79,7 +79,7 @@ class Holding:
 def claim(key: WorkerKey, request: ClaimRequest, outcome_bytes: int) -> Grant | None:
     """None if the message was stale, or the job should not have been in the queue."""
     if key.struck_at:
-        strikes.weigh(key)
+        strikes.suspend_if_failing(key)
         keys.check(key)
     kind, worker = _kind(request.task), reports.name_under(key, request.process)
     try:
@@ -124,7 +124,7 @@ def find(secret: str, token: str) -> Holding:
 
 def source(holding: Holding, digest: str) -> bytes:
     if digest not in [bot.digest for bot in bots_of(holding.order)]:
-        raise RefusalError(Status.NOT_IN_THE_ORDER, "The order names no such source.")
+        raise SiteRefusalError(Status.NOT_IN_THE_ORDER, "The order names no such source.")
     return _read(holding, digest)
 
 
@@ -147,7 +147,7 @@ def deliver(holding: Holding, body: bytes) -> None:
     except ValueError as error:
         message = cut(f"The site refused the outcome. {error}", DETAIL_CHARS)
         holding.blame(Strike.Cause.REFUSED, message)
-        raise RefusalError(Status.OUTCOME_REFUSED, message) from None
+        raise SiteRefusalError(Status.OUTCOME_REFUSED, message) from None
     try:
         _kind(holding.held.task).store(holding.claim, outcome)
     except ClaimLostError:
@@ -180,7 +180,7 @@ def _hear_of_a_failed_build(holding: Holding, failure: Failure) -> None:
             "The site refused the outcome. It blames a version that the order does not rebuild."
         )
         holding.blame(Strike.Cause.REFUSED, message)
-        raise RefusalError(Status.OUTCOME_REFUSED, message)
+        raise SiteRefusalError(Status.OUTCOME_REFUSED, message)
     job = holding.claim.job
     if not strikes.is_confirmed(holding.held, job):
         holding.blame(Strike.Cause.FAULT, f"{named[0].name} stopped building on this worker.")
@@ -201,8 +201,8 @@ def _hold(holding: Holding) -> None:
     try:
         if key.holds > ORDERS_FOR_A_CORE * keys.check(key).cores:
             message = f"The key {key.name} holds all the orders that it may."
-            raise RefusalError(Status.TOO_MANY, message)
-    except RefusalError:
+            raise SiteRefusalError(Status.TOO_MANY, message)
+    except SiteRefusalError:
         holding.claim.hand_back()
         holding.end()
         raise
@@ -248,8 +248,10 @@ def _kind(task: str) -> JobKind[Any, Any, Any]:
     for kind in KINDS:
         if kind.task == task and kind.is_portable:
             return kind
-    raise RefusalError(Status.MALFORMED, "A keyed worker cannot take that kind of job.")
+    raise SiteRefusalError(Status.MALFORMED, "A keyed worker cannot take that kind of job.")
 
 
-def _lost() -> RefusalError:
-    return RefusalError(Status.CLAIM_LOST, "The key does not hold that order, or no longer does.")
+def _lost() -> SiteRefusalError:
+    return SiteRefusalError(
+        Status.CLAIM_LOST, "The key does not hold that order, or no longer does."
+    )

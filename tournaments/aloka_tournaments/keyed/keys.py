@@ -11,7 +11,7 @@ from django.db.models.functions import Now
 
 from aloka_tournaments.jobs import leases, workers
 from aloka_tournaments.jobs.registry import KINDS
-from aloka_tournaments.keyed.protocol import RefusalError, Status
+from aloka_tournaments.keyed.protocol import SiteRefusalError, Status
 from aloka_tournaments.models import Job, WorkerKey
 from aloka_tournaments.models.rows import Select, blanks
 from aloka_tournaments.models.worker_keys import KEY_NAME_LENGTH, MOST_CORES, USUAL_CORES
@@ -74,20 +74,20 @@ def resume(key: WorkerKey) -> None:
 
 
 def authenticate(secret: str) -> WorkerKey:
-    """Raises `RefusalError`."""
+    """Raises `SiteRefusalError`."""
     return check(_by_digest().first(digest=digest_of(secret)))
 
 
 def check(key: WorkerKey | None) -> WorkerKey:
     if key is None:
-        raise RefusalError(
+        raise SiteRefusalError(
             Status.BAD_KEY,
             "The site does not know this ALOKA_WORKER_KEY. `aloka worker-key NAME` makes one.",
         )
     if key.revoked_at:
-        raise RefusalError(Status.BAD_KEY, f"The key {key.name} has been revoked.")
+        raise SiteRefusalError(Status.BAD_KEY, f"The key {key.name} has been revoked.")
     if key.suspended_at:
-        raise RefusalError(
+        raise SiteRefusalError(
             Status.SUSPENDED,
             f"The key {key.name} is suspended, because its workers kept failing. Read the faults "
             f"on the site's status page, then run `aloka worker-key {key.name} --resume` there.",

@@ -32,7 +32,7 @@ class Status:
     TOO_MANY = 429
 
 
-class RefusalError(Exception):
+class SiteRefusalError(Exception):
     def __init__(self, status: int, detail: str) -> None:
         super().__init__(detail)
         self.status = status

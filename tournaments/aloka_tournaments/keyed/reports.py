@@ -16,7 +16,7 @@ from aloka_tournaments.jobs import offers, workers
 from aloka_tournaments.jobs.presence import Presence, Toolchains
 from aloka_tournaments.jobs.queues import after
 from aloka_tournaments.jobs.registry import KINDS
-from aloka_tournaments.keyed.protocol import RefusalError, Status, Terms, decode, encode
+from aloka_tournaments.keyed.protocol import SiteRefusalError, Status, Terms, decode, encode
 from aloka_tournaments.models import Worker, WorkerKey
 from aloka_tournaments.models.worker_keys import MOST_CORES
 
@@ -36,7 +36,7 @@ def welcome(key: WorkerKey, presence: Presence) -> Terms:
 
 
 def report(key: WorkerKey, presence: Presence) -> None:
-    if workers.is_still_there(name_under(key, presence.name), key.pk):
+    if workers.mark_alive(name_under(key, presence.name), key.pk):
         return
     presence = _clean(key, presence)
     with transaction.atomic():
@@ -45,7 +45,7 @@ def report(key: WorkerKey, presence: Presence) -> None:
         own.exclude(pk__in=live).delete()
         others = live.exclude(name=presence.name).aggregate(slots=Sum("slots", default=0))["slots"]
         if others + presence.slots > key.cores:
-            raise RefusalError(
+            raise SiteRefusalError(
                 Status.TOO_MANY,
                 f"The key {key.name} allows {key.cores} games at once, and its other workers play "
                 f"{others}. Raise that on the site: `aloka worker-key {key.name} --cores N`.",
@@ -53,7 +53,7 @@ def report(key: WorkerKey, presence: Presence) -> None:
         workers.add(presence, key.pk)
     # Or a worker that came and went all the time would have a job that always fails tried for ever.
     rested = WorkerKey.objects.exclude(joined_at__gt=after(-_SECONDS_BETWEEN_RETRIES))
-    workers.greet(retries=bool(rested.filter(pk=key.pk).update(joined_at=Now())))
+    workers.after_joining(retries=bool(rested.filter(pk=key.pk).update(joined_at=Now())))
 
 
 def leave(key: WorkerKey, presence: Presence) -> None:

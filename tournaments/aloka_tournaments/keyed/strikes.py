@@ -64,7 +64,7 @@ def pardon(held: HeldOrder) -> None:
     _on_order(held).delete()
 
 
-def weigh(key: WorkerKey) -> None:
+def suspend_if_failing(key: WorkerKey) -> None:
     """Suspend a key that keeps failing. It is for the web server, as the key asks for more work.
 
     A claim that was dropped before this server started may have found no site to renew it.
@@ -88,7 +88,7 @@ def weigh(key: WorkerKey) -> None:
     key.refresh_from_db()
 
 
-def forget_the_past() -> None:
+def drop_old_rows() -> None:
     """Old strikes, and orders whose job was cancelled or sent anew while a dead worker had it."""
     lease: int = settings.ALOKA_LEASE_SECONDS
     Strike.objects.filter(at__lt=after(-REMEMBERED_LEASES * lease)).delete()
