@@ -3,9 +3,25 @@ from django.apps import apps
 from django.utils import timezone
 
 from aloka_tournaments.clubs import archiving, erasing, joining, leaving, life_cycle, members, teams
+from aloka_tournaments.events import starting
+from aloka_tournaments.events.entrants import disqualifying
+from aloka_tournaments.events.front_pages import Time, write_front_page
+from aloka_tournaments.events.setting_up import create_tournament
+from aloka_tournaments.events.terms import Terms
 from aloka_tournaments.ladder import refitting
 from aloka_tournaments.matches import challenges
-from aloka_tournaments.models import Bot, Club, Game, Match, Rating, SourceToCheck, Tournament
+from aloka_tournaments.models import (
+    Bot,
+    Club,
+    Game,
+    Match,
+    Notification,
+    Rating,
+    SourceToCheck,
+    Tournament,
+)
+from aloka_tournaments.moderation import helpers
+from aloka_tournaments.notifications.announcing import announce
 from aloka_tournaments.refusals import RefusedError
 from tests.support.clubs import Course
 
@@ -93,6 +109,34 @@ def test_erasing_a_private_club_in_small_steps_leaves_the_site_as_it_was(cast, m
     assert every_row() == before
     noted = set(SourceToCheck.objects.values_list("digest", flat=True))
     assert noted == {course.ant.digest, course.bee.digest}
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+def test_a_club_with_a_whole_contest_can_be_erased(cast, is_private):
+    announce()
+    course = Course(cast, is_private=is_private).fill()
+    heats, teacher = cast.play(course.tournament()), course.teacher.pk
+    terms = Terms(
+        "Final", format="single-elimination", previous_id=heats.pk, advance=2, hidden=True
+    )
+    final = cast.play(starting.start(create_tournament(teacher, terms, club=course.club)))
+    write_front_page(heats, rules="Be fair.", times=[Time("Ceremony", timezone.now())])
+    helpers.add_helper(final, course.teammate.pk, teacher)
+    disqualifying.disqualify(heats.entries.first(), "Copied", by=teacher)
+    announce()
+    assert final.matches.filter(is_hidden=True).exists()
+    assert {each.kind for each in Notification.objects.all()} == {"start", "result", "moderation"}
+
+    assert erasing.erase(course.club)
+
+    left = {name for name, rows in every_row().items() if rows}
+    contest = {"Tournament", "Entry", "Game", "FrontPage", "AnnouncedTime", "LogLine"}
+    assert not left & {"Club", "Member", "Fault"}
+    if is_private:
+        assert not left & {*contest, "Notification", "Bot", "FormerVersion"}
+    else:
+        assert contest <= left
+        assert not Tournament.objects.get(pk=final.pk).shown_games.exists()
 
 
 def test_a_public_clubs_games_stay_for_their_opponents(cast):

@@ -150,6 +150,18 @@ def test_a_near_deadline_warns_only_entries_that_have_nothing_that_works(cast):
     assert news(cast.other) == news(builder) == []
 
 
+def test_to_withdraw_and_enter_again_brings_no_second_warning(cast):
+    event = cast.tournament(0, start=False, admission="public", deadline=timezone.now() + HOUR)
+    bot = cast.version("Ana", ready=False).bot
+    entry = entries.enter(event, bot)
+    assert titles(cast.owner) == ["Ana has no working version for Spring Cup"]
+
+    entries.withdraw(entry)
+    entries.enter(event, bot)
+
+    assert news(cast.owner) == []
+
+
 def test_a_near_deadline_warns_students_with_no_work_each_at_their_own_time(course):
     late = course.join("late")
     assignment = set_assignment(course, deadline=timezone.now() + HOUR)

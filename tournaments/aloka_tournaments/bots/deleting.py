@@ -8,6 +8,7 @@ from aloka_tournaments.bots import stored_sources
 from aloka_tournaments.bots.managing import lock_bot
 from aloka_tournaments.clubs import handing_over
 from aloka_tournaments.events.entrants import disqualifying, kept_names
+from aloka_tournaments.events.revisions import entries_in_lock_order
 from aloka_tournaments.ladder.scales import record_change
 from aloka_tournaments.matches import dispatch
 from aloka_tournaments.models import (
@@ -32,7 +33,7 @@ def delete_bot(bot: Bot) -> None:
     taken_up = bot.entries.filter(
         Q(status=Entry.Status.ENTERED) | Q(tournament__status=Tournament.Status.OPEN)
     )
-    for entry in taken_up.order_by("tournament_id"):
+    for entry in entries_in_lock_order(taken_up):
         disqualifying.remove_entrant(entry, Entry.Status.DELETED)
     casual = Match.objects.filter(tournament=None)
     as_first = Q(first__in=versions) & ~Q(kind=Match.Kind.CHECK)

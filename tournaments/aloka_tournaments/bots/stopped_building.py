@@ -13,7 +13,11 @@ from aloka_tournaments.bots.managing import lock_bot
 from aloka_tournaments.editor import run_queue
 from aloka_tournaments.events import format_values, next_matches
 from aloka_tournaments.events.entrants import disqualifying
-from aloka_tournaments.events.revisions import begin_play_change, raise_revisions_showing
+from aloka_tournaments.events.revisions import (
+    begin_play_change,
+    entries_in_lock_order,
+    raise_revisions_showing,
+)
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.jobs.faults import record_fault
 from aloka_tournaments.ladder.scales import record_change
@@ -49,7 +53,7 @@ def withdraw(version_id: int, log: str, job: Job | None = None) -> None:
     entries = version.entries.filter(status=Entry.Status.ENTERED)
     # An open tournament leaves it out as it starts, unless its owner has sent a fix by then.
     begun = entries.exclude(tournament__status=Tournament.Status.OPEN)
-    for entry in begun.order_by("tournament_id"):
+    for entry in entries_in_lock_order(begun):
         disqualifying.remove_entrant(entry, Entry.Status.UNBUILDABLE)
     _end_casual_games(version)
 

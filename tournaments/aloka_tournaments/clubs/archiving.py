@@ -7,6 +7,7 @@ from django.utils import timezone
 from aloka_tournaments.clubs.assignments.copying import copy_assignments
 from aloka_tournaments.clubs.life_cycle import create_club, lock_club
 from aloka_tournaments.events import life_cycle as events
+from aloka_tournaments.events.revisions import raise_revisions
 from aloka_tournaments.ladder.scales import record_change, scales_of
 from aloka_tournaments.matches import dispatch
 from aloka_tournaments.models import Club, Match, Tournament, Version
@@ -31,7 +32,11 @@ def archive(club: Club) -> None:
     """Its unfinished events and its private challenges are cancelled. Games already played stay."""
     club.archived_at = lock_club(club.pk).archived_at or timezone.now()
     club.save(update_fields=["archived_at"])
-    for tournament in unfinished_events(club).select_for_update(no_key=True):
+    # To cancel a stage also locks its previous one, even if that is over.
+    raise_revisions(
+        pk for pair in unfinished_events(club).values_list("pk", "previous") for pk in pair
+    )
+    for tournament in unfinished_events(club):
         events.cancel(tournament)
     dispatch.cancel(hidden_matches(club).filter(graded_bot=None))
     _plan_ladders(club)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from aloka_tournaments.clubs import members, teams
 from aloka_tournaments.clubs.life_cycle import lock_club
 from aloka_tournaments.events.entrants import kept_names
-from aloka_tournaments.events.revisions import raise_revision
+from aloka_tournaments.events.revisions import raise_revisions
 from aloka_tournaments.models import Bot, Entry, Member
 from aloka_tournaments.models.bots import NAME_LENGTH
 from aloka_tournaments.models.clubs import new_code
@@ -42,9 +42,7 @@ def hand_over(member: Member) -> None:
     if heir is None or heir.user is None or not bots:
         return
     # This locks the tournaments, which come before bots.
-    showing = Entry.objects.filter(bot__in=bots).values_list("tournament", flat=True)
-    for tournament_id in sorted(set(showing)):
-        raise_revision(tournament_id)
+    raise_revisions(Entry.objects.filter(bot__in=bots).values_list("tournament", flat=True))
     for bot in bots:
         name = free_name(bot, heir.user.pk)
         Bot.objects.filter(pk=bot.pk).update(owner=heir.user, name=name)

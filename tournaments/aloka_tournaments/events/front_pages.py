@@ -6,6 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from aloka_tournaments.clubs.life_cycle import check_open
@@ -59,6 +60,13 @@ def write_front_page(
         same = {"id": time.id} if time.id in known else {}
         line = page.times.create(title=clean_title(time.title), at=time.at, **same)
         known.discard(line.pk)
+
+
+def copy_front_page(old: Tournament, new: Tournament) -> None:
+    """Without the announced times that have passed."""
+    if page := FrontPage.objects.filter(pk=old.pk).first():
+        times = [Time(line.title, line.at) for line in page.times.filter(at__gt=timezone.now())]
+        write_front_page(new, name=page.name, rules=page.rules, prizes=page.prizes, times=times)
 
 
 def clean_title(text: str) -> str:

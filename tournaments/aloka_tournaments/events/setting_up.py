@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -13,13 +14,14 @@ from aloka_engines.referee.lines import Line
 from aloka_tournaments import input_checks
 from aloka_tournaments.arena.openings import FILE
 from aloka_tournaments.clubs.life_cycle import lock_open_club
-from aloka_tournaments.events import format_values
+from aloka_tournaments.events import format_values, front_pages
 from aloka_tournaments.events.entrants import deadlines, entries
-from aloka_tournaments.events.revisions import raise_revision
+from aloka_tournaments.events.revisions import raise_revision, raise_revisions
 from aloka_tournaments.events.stages import filling
 from aloka_tournaments.events.terms import Terms, clean_terms
 from aloka_tournaments.matches.drafts import new_seed
 from aloka_tournaments.models import Club, Entry, OpeningList, Tournament, Version
+from aloka_tournaments.moderation import helpers
 from aloka_tournaments.refusals import RefusedError
 
 # No letter that a class could misread on a blackboard.
@@ -54,8 +56,7 @@ def edit_tournament(
 ) -> Tournament:
     """Moving a deadline that has passed needs `admit_late`, if any bot has changed since."""
     # Their pages show who advances, and a stage is locked after its previous one.
-    for previous_id in sorted(filter(None, {tournament.previous_id, terms.previous_id})):
-        raise_revision(previous_id)
+    raise_revisions([tournament.previous_id, terms.previous_id])
     tournament = entries.begin_open_change(tournament)
     terms = replace(terms, ruleset=input_checks.clean_ruleset(terms.ruleset))
     _check_against_entries(tournament, terms)
@@ -69,7 +70,7 @@ def edit_tournament(
         setattr(tournament, name, value)
     tournament.filled_from = 0
     if not tournament.previous_id:  # If it was a stage, those who advanced stay in that order.
-        tournament.filled_at = None
+        tournament.filled_at = tournament.held_at = None
     tournament.save()
     if tournament.previous_id:
         _link(tournament)
@@ -86,13 +87,18 @@ def copy_tournament(
 
     With `same_versions`, only those who played come back, each with the version that played.
     The copy of a stage has the same previous stage, and takes those who advance from it now.
+    Any other copy that requires sources has no author's bot: they agreed for the other event only.
     """
     lines = tournament.opening_list.lines if tournament.openings == FILE else ()
     holds = same_versions and tournament.started_at is not None
     terms = replace(Terms.of(tournament), deadline=None, starts_after_previous=False)
-    if not terms.previous_id:  # Its authors agreed to that for the other event only.
+    if not terms.previous_id and not _needs_replacing(tournament):
         terms = replace(terms, requires_sources=False)
     copy = _store(organiser_id, terms, lines, tournament.club)
+    front_pages.copy_front_page(tournament, copy)
+    for helper in tournament.helpers.order_by("pk"):
+        with suppress(RefusedError):  # This one has left the club since.
+            helpers.add_helper(copy, helper.pk, organiser_id)
     challenger = entries.challenger_of(tournament)
     drafts = []
     listed = tournament.entries.order_by(*Entry.AS_LISTED)
@@ -100,24 +106,38 @@ def copy_tournament(
         status = Entry.Status.ENTERED if entry.status in Entry.IN_THE_RUNNING else entry.status
         if entry.bot.is_deleted:
             status = Entry.Status.DELETED
+        keeps_version = holds
+        if copy.requires_sources and not copy.previous_id and entry.bot.owner_id:
+            keeps_version = False
+            status = Entry.Status.WITHDRAWN if status == Entry.Status.ENTERED else status
         comes_back = status == Entry.Status.ENTERED and not (holds and entry.seed is None)
         stays_out = copy.previous_id and status == Entry.Status.DISQUALIFIED
         if comes_back or stays_out or entry == challenger:
+            is_held = keeps_version and entry.follows_bot
             drafts.append(
                 Entry(
                     tournament=copy,
                     bot_id=entry.bot_id,
-                    version_id=None if entry.follows_bot and not holds else entry.version_id,
+                    version_id=None if entry.follows_bot and not is_held else entry.version_id,
                     follows_bot=entry.follows_bot,
-                    held_at=_just_after(entry.version) if holds and entry.follows_bot else None,
+                    held_at=_just_after(entry.version) if is_held else None,
                     status=status,
                 )
             )
     Entry.objects.bulk_create(drafts)
     if copy.previous_id:
+        if holds:
+            ends = filter(None, (tournament.held_at, tournament.deadline, tournament.started_at))
+            Tournament.objects.filter(pk=copy.pk).update(held_at=min(ends))
         filling.refill(copy)
-        copy.refresh_from_db()
+    copy.refresh_from_db()
     return copy
+
+
+def _needs_replacing(tournament: Tournament) -> bool:
+    """Then its copy must require sources if it did. Otherwise, the entrants matter more."""
+    waiting = tournament.next_stages.filter(status=Tournament.Status.OPEN, requires_sources=True)
+    return tournament.status == Tournament.Status.CANCELLED or waiting.exists()
 
 
 def _link(stage: Tournament) -> None:

@@ -80,6 +80,18 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="FormerVersion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("until", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="FrontPage",
             fields=[
                 (
@@ -413,6 +425,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="tournament",
+            name="held_at",
+            field=models.DateTimeField(blank=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="tournament",
             name="helpers",
             field=models.ManyToManyField(
                 blank=True, related_name="helps", to=settings.AUTH_USER_MODEL
@@ -486,6 +503,26 @@ class Migration(migrations.Migration):
                 ],
                 default="entered",
                 max_length=15,
+            ),
+        ),
+        migrations.AddField(
+            model_name="formerversion",
+            name="bot",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="former_versions",
+                to="tournaments.bot",
+            ),
+        ),
+        migrations.AddField(
+            model_name="formerversion",
+            name="version",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="tournaments.version",
             ),
         ),
         migrations.AddField(

@@ -9,7 +9,7 @@ from aloka_tournaments.models.assignments import (
     GradingSeed,
     Submission,
 )
-from aloka_tournaments.models.bots import Bot, Version
+from aloka_tournaments.models.bots import Bot, FormerVersion, Version
 from aloka_tournaments.models.ceremonies import Ceremony
 from aloka_tournaments.models.clubs import Club, Member, Team
 from aloka_tournaments.models.drafts import Draft, DraftFile
@@ -49,6 +49,7 @@ __all__ = [
     "Extension",
     "Fault",
     "FirstRanking",
+    "FormerVersion",
     "FrontPage",
     "Game",
     "GameLog",

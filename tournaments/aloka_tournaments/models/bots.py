@@ -137,3 +137,16 @@ class Version(Job):
     def needs(self) -> str:
         """All that a worker must have, such as `rust+cargo`."""
         return "+".join(filter(None, [self.language, self.extra_needs]))
+
+
+class FormerVersion(models.Model):
+    """What was a bot's active version until a change. An entry may be made after its deadline."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="former_versions")
+    version = models.ForeignKey(Version, models.CASCADE, null=True, blank=True, related_name="+")
+    """Null if the bot had none."""
+    until = models.DateTimeField()
+    """As deadlines count it: an upload takes over from when it was sent, not when it was built."""
+
+    def __str__(self) -> str:
+        return f"a former version of bot {self.bot_id}"

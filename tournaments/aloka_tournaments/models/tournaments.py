@@ -77,6 +77,8 @@ class Tournament(models.Model):
     """When a stage got its entrants. Null while it has none."""
     filled_from = models.PositiveBigIntegerField(default=0)
     """Its revision plus the previous stage's, when the sweep last compared the two."""
+    held_at = models.DateTimeField(null=True, blank=True)
+    """In a stage: the `Entry.held_at` of those who advance from now on."""
     seeding = models.CharField(max_length=10, choices=Seeding, blank=True)
     """Blank for the usual one."""
     draw = models.JSONField(default=list, blank=True)

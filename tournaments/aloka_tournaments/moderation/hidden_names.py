@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from aloka_engines.spelling import fold_name
 from aloka_tournaments.clubs import sharing
-from aloka_tournaments.events.revisions import raise_revision
+from aloka_tournaments.events.revisions import raise_revisions
 from aloka_tournaments.models import Bot, Entry, HiddenText, HumanGame, LogLine, Tournament
 from aloka_tournaments.refusals import RefusedError
 
@@ -24,8 +24,7 @@ def lock_tournaments(bots: Iterable[Bot]) -> None:
     """Those that show these bots. Their pages are drawn again, and none ends with an old name."""
     showing = Entry.objects.filter(bot__in=bots).values_list("tournament", flat=True)
     logging = Tournament.objects.filter(log__bot__in=bots).values_list("pk", flat=True)
-    for tournament_id in sorted({*showing, *logging}):
-        raise_revision(tournament_id)
+    raise_revisions([*showing, *logging])
 
 
 @transaction.atomic

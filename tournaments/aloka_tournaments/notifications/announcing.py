@@ -26,10 +26,11 @@ def announce() -> None:
     # On a site that was upgraded, what happened before is not news.
     first_look, _is_new = Announcement.objects.get_or_create(key=_FIRST_LOOK, defaults={"at": now})
     since = max(first_look.at, now - _NEWS_FOR)
-    for subject in (of_tournaments, of_assignments):
-        with contained("notifications of deadlines"):
-            inbox.deliver(subject.near_deadlines(now, now + WARNING_TIME))
     done = set(Announcement.objects.filter(at__gte=since).values_list("key", flat=True))
+    with contained("notifications of deadlines"):
+        _warn_once(of_tournaments.near_deadlines(now, now + WARNING_TIME), done)
+    with contained("notifications of deadlines"):
+        inbox.deliver(of_assignments.near_deadlines(now, now + WARNING_TIME))
     for key, drafts in _events(since):
         if key not in done:
             with contained(f"notifications of {key}"):
@@ -41,6 +42,14 @@ def drop_old_news() -> None:
     inbox.drop_old_notifications()
     old = Announcement.objects.filter(at__lt=timezone.now() - inbox.KEEP_FOR)
     old.exclude(key=_FIRST_LOOK).delete()
+
+
+def _warn_once(drafts: list[Notification], done: set[str]) -> None:
+    """A warning is deleted with its entry, and the bot may enter again. So it leaves a mark."""
+    by_key = {f"deadline {draft.user_id} {draft.key}": draft for draft in drafts}
+    new = [key for key in by_key if key not in done]
+    inbox.deliver([by_key[key] for key in new])
+    Announcement.objects.bulk_create((Announcement(key=key) for key in new), ignore_conflicts=True)
 
 
 def _events(since: datetime) -> Iterator[tuple[str, Callable[[], list[Notification]]]]:

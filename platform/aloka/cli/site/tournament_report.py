@@ -31,6 +31,9 @@ def print_standings(tournament: Tournament) -> None:
         f"\n{tournament.games_played} {'games' if tournament.rated else 'unrated games'} of "
         f"{tournament.ruleset} at {tournament.time_control}. Won, drawn and lost count matches."
     )
+    made = len({standing.group for _entry, standing in lines})
+    if tournament.groups and made < tournament.groups:
+        console.print(f"Groups: {made} instead of {tournament.groups}. Too few entrants started.")
     forfeits = tournament.games.exclude(reason__in=("rules", "resign")).values_list("reason")
     if counts := [f"{count} {reason}" for reason, count in forfeits.annotate(Count("pk"))]:
         console.print(f"Forfeits: {', '.join(counts)}.")

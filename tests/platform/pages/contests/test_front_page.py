@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import icalendar
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -161,6 +162,44 @@ def test_an_entrant_sees_whether_it_has_qualified(cast, keeps_versions, told):
     assert notes(cast.owner, first)[-1] == "It has qualified for Final."
     for note, beginning in zip(notes(cast.owner, final), told, strict=True):
         assert note.startswith(beginning)
+
+
+def test_an_entrant_who_may_qualify_is_told_that_a_late_upload_will_not_play(cast):
+    first = cast.tournament([cast.version("Ana"), cast.version(owner=cast.other)])
+    final = final_after(cast, first, keeps_versions=False, deadline=CEREMONY)
+    Tournament.objects.filter(pk=final.pk).update(deadline=timezone.now())
+    cast.version("Ana")
+
+    assert notes(cast.owner, final)[1:] == [
+        "v1 works, and will play.",
+        "v2 will not play: it came after entries closed.",
+    ]
+
+
+def test_a_bot_with_two_versions_in_the_previous_stage_is_told_that_it_keeps_them(cast):
+    first = cast.tournament([cast.version("Ana"), cast.version("Ana")])
+    final = final_after(cast, first, keeps_versions=False)
+    assert notes(cast.owner, final)[1] == "It will keep the version that it has in that stage."
+
+
+@pytest.mark.parametrize(("size", "made"), [(3, "1 group"), (5, "2 groups"), (6, "3 groups")])
+def test_pages_say_when_too_few_entrants_made_fewer_groups(cast, client, size, made):
+    first = open_stage(cast, groups=3)
+    entries.add_versions(first, [cast.version() for _ in range(size)])
+    assert read(client, first.get_absolute_url()).all("#fewer-groups") == []
+    starting.start(first)
+
+    told = f"Only {size} entrants started, so there {'is' if size == 3 else 'are'} {made} instead"
+    shown = read(client, first.get_absolute_url()).texts("#fewer-groups")
+    assert [text[: len(told)] for text in shown] == ([told] if size < 6 else [])
+    assert f"{size} entrants · {made}" in client.get(front(first)).text
+
+
+def test_the_organiser_is_told_that_authors_must_agree_again(cast):
+    first = life_cycle.cancel(open_stage(cast, requires_sources=True))
+    path = reverse("tournament-again", args=[first.pk])
+    answer = client_of(cast.organiser).post(path, follow=True)
+    assert "authors must enter their bots again" in answer.text
 
 
 def test_the_podium_comes_with_the_last_reveal_and_follows_a_disqualification(cast, client):

@@ -229,4 +229,3 @@ def test_sources_are_never_required_of_authors_who_were_not_told(cast):
 
     told = cast.tournament([], start=False, admission="public", requires_sources=True)
     assert stage_after(cast, told, requires_sources=True).requires_sources
-    assert not setting_up.copy_tournament(told, cast.organiser.pk).requires_sources

@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 from django.db.models.lookups import LessThan
 from django.utils import timezone
 
-from aloka_tournaments.events.revisions import raise_revision
+from aloka_tournaments.events.revisions import raise_revisions
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.jobs.leases import MAX_ATTEMPTS
 from aloka_tournaments.models import Entry, Tournament, Version
@@ -72,8 +72,7 @@ def begin_upload(owner_id: int | None, ruleset: str) -> None:
     events = Tournament.objects.filter(
         entries__bot__owner=owner_id, ruleset=ruleset, status=Tournament.Status.OPEN
     )
-    for pk in sorted(set(events.values_list("pk", flat=True))):
-        raise_revision(pk)
+    raise_revisions(events.values_list("pk", flat=True))
 
 
 def has_frozen_since(owner_id: int | None, moment: datetime) -> bool:

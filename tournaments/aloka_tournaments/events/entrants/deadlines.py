@@ -9,7 +9,7 @@ from django.db.models.lookups import LessThanOrEqual
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from aloka_tournaments.models import Bot, Entry, Tournament, Version
+from aloka_tournaments.models import Bot, Entry, FormerVersion, Tournament, Version
 from aloka_tournaments.refusals import RefusedError
 
 _ENTRY_DEADLINE = Coalesce("held_at", "tournament__deadline")
@@ -57,6 +57,7 @@ def unfreeze_entries(tournament: Tournament, admit_late: bool | None) -> None:
         raise RefusedError(message, "admit_late")
     if admit_late and tournament.is_past_deadline:
         following.update(held_at=None)
+        tournament.held_at = None
     elif admit_late is False and tournament.is_past_deadline:
         in_time = _building(tournament).filter(created_at__lt=tournament.deadline)
         following.filter(
@@ -65,6 +66,8 @@ def unfreeze_entries(tournament: Tournament, admit_late: bool | None) -> None:
             | Q(bot__in=in_time.values("bot")),
             held_at=None,
         ).update(held_at=tournament.deadline)
+        if tournament.previous_id:
+            tournament.held_at = tournament.held_at or tournament.deadline
     following.filter(held_at=None).update(version=None, status=Entry.Status.ENTERED)
     tournament.frozen_at = None
 
@@ -72,8 +75,10 @@ def unfreeze_entries(tournament: Tournament, admit_late: bool | None) -> None:
 def keep_past_deadline(bot: Bot, moment: datetime) -> None:
     """Before the active version changes: keep it in events whose deadline came before `moment`.
 
-    A late sweep then lets in no late version.
+    A late sweep then lets in no late version, and nor does an entry that is made later.
     """
+    if bot.active_version_id or bot.chosen_at:  # Before its first, there is nothing to remember.
+        bot.former_versions.create(version_id=bot.active_version_id, until=moment)
     for entry in bot.entries.alias(deadline=_ENTRY_DEADLINE).filter(
         version=None,
         status=Entry.Status.ENTERED,
@@ -84,14 +89,26 @@ def keep_past_deadline(bot: Bot, moment: datetime) -> None:
 
 
 def version_in_time(bot: Bot, deadline: datetime) -> Version | None:
-    """For an entry that is made after its deadline, as when a stage is filled late."""
+    """The one that was active then. If that no longer works, the newest in time that does."""
+    former = bot.former_versions.filter(until__gte=deadline).order_by("until", "pk").first()
+    active_then = Q(pk=former.version_id) if former else Q(active_for=bot)
     working = bot.versions.filter(status=Version.Status.READY, is_candidate=False).defer("log")
     in_time = working.alias(since=Coalesce("promoted_at", "created_at")).filter(since__lt=deadline)
-    return in_time.filter(active_for=bot).first() or in_time.order_by("since", "number").last()
+    return in_time.filter(active_then).first() or in_time.order_by("since", "number").last()
+
+
+def settle_newcomer(entry: Entry, stage: Tournament) -> bool:
+    """Give a stage's unsaved entry its version, if the time to choose is over. Says if it is."""
+    entry.held_at = stage.held_at
+    closed = stage.held_at or (stage.deadline if stage.is_past_deadline else None)
+    if closed:
+        entry.version = version_in_time(entry.bot, closed)
+    return closed is not None
 
 
 def admit_overtaken(version: Version, active: Version) -> None:
     """For a build that ends after a newer one's: enter it where only the newer came too late."""
+    _date_back(version)
     _in_time_for(version).filter(
         Q(version=None) | Q(version__number__lt=version.number),
         LessThanOrEqual(_ENTRY_DEADLINE, active.promoted_at or active.created_at),
@@ -101,7 +118,21 @@ def admit_overtaken(version: Version, active: Version) -> None:
 
 def replace_older(version: Version) -> None:
     """Replace an older version that was fixed after the deadline, while this one was built."""
+    _date_back(version)
     _in_time_for(version).filter(version__number__lt=version.number).update(version=version)
+
+
+def _date_back(version: Version) -> None:
+    """Since its upload, it takes the place of the older versions that were active meanwhile."""
+    older = FormerVersion.objects.filter(
+        Q(version=None) | Q(version__number__lt=version.number),
+        bot=version.bot_id,
+        until__gt=version.created_at,
+    )
+    FormerVersion.objects.bulk_create(
+        FormerVersion(bot_id=version.bot_id, version=version, until=each.until) for each in older
+    )
+    older.update(until=version.created_at)
 
 
 def _in_time_for(version: Version) -> QuerySet[Entry]:

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
-from aloka_tournaments.events.revisions import raise_revision
+from aloka_tournaments.events.revisions import raise_revisions
 from aloka_tournaments.models import Bot, Entry, Game, Match, Tournament
 from aloka_tournaments.moderation import hidden_names
 
@@ -73,6 +73,5 @@ def _changed_names(
 def _replace(bots: QuerySet[Bot], **names: str) -> None:
     entries = Entry.objects.filter(bot__in=bots)
     # This also locks them, so that none ends meanwhile and keeps the old name.
-    for tournament_id in sorted(set(entries.values_list("tournament", flat=True))):
-        raise_revision(tournament_id)
+    raise_revisions(entries.values_list("tournament", flat=True))
     entries.exclude(bot_name="").update(**names)

@@ -86,8 +86,8 @@ def fill(stage: Tournament) -> list[Line]:
     for draft, (old, standing) in zip(_drafts(stage, lines), lines, strict=True):
         entry = present.get(_identity(draft), draft)
         entry.previous_seed, entry.previous_rank = old.seed, standing.rank
-        if entry.pk is None and entry.follows_bot and stage.deadline and stage.is_past_deadline:
-            entry.version = deadlines.version_in_time(old.bot, stage.deadline) or old.version
+        if entry.pk is None and entry.follows_bot and deadlines.settle_newcomer(entry, stage):
+            entry.version_id = entry.version_id or old.version_id
         entries.append(entry)
 
     kept = [entry for entry in entries if entry.pk]
@@ -95,9 +95,8 @@ def fill(stage: Tournament) -> list[Line]:
     others.exclude(status=Entry.Status.DISQUALIFIED).delete()
     others.update(previous_rank=None)
     Entry.objects.bulk_update(kept, ["previous_seed", "previous_rank"], batch_size=200)
-    if len(kept) < len(
-        entries
-    ):  # The previous stage's page marks them, but must not be locked now.
+    if len(kept) < len(entries):
+        # The previous stage's page marks them, but must not be locked now.
         transaction.on_commit(lambda: raise_revision(stage.previous_id))
     Entry.objects.bulk_create(entry for entry in entries if entry.pk is None)
     stage.filled_at = (stage.filled_at or timezone.now()) if lines else None

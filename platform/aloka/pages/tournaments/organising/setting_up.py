@@ -107,10 +107,20 @@ def run_again(request: UserRequest, tournament: Tournament) -> HttpResponse:
         raise PermissionDenied
     with telling_refusal(request):
         same = request.POST.get("versions") == "same"
+        required_sources = tournament.requires_sources and not tournament.previous_id
         tournament = setting_up.copy_tournament(tournament, request.user.pk, same_versions=same)
         messages.success(
             request, _("This is the new tournament. Change what you wish, then start it.")
         )
+        if required_sources:
+            text = _(
+                "It does not require sources, because its authors agreed only for the old one."
+            )
+            if tournament.requires_sources:
+                text = _(
+                    "It requires sources, so authors must enter their bots again, and agree again."
+                )
+            messages.warning(request, text)
     return redirect(tournament)
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from aloka import access
 from aloka.access import Visitor
+from aloka_tournaments.events.entrants.deadlines import settle_newcomer
 from aloka_tournaments.events.entrants.entries import takes_entries
 from aloka_tournaments.events.stages.chain import next_stages
 from aloka_tournaments.models import Entry, Tournament, Version
@@ -66,7 +67,9 @@ def not_in_stage(user: Visitor, stage: Tournament) -> list[OwnEntry]:
     rows = _own_rows(user, previous)[:_MOST_DESCRIBED]
     absent = [entry for entry in rows if _entry_in(stage, entry) is None]
     if stage.filled_at:
-        return [OwnEntry(entry, [_qualification(entry, stage)._replace(url="")]) for entry in absent]
+        return [
+            OwnEntry(entry, [_qualification(entry, stage)._replace(url="")]) for entry in absent
+        ]
     return [_hopeful(entry, previous, stage) for entry in absent]
 
 
@@ -75,11 +78,15 @@ def _hopeful(entry: Entry, previous: Tournament, stage: Tournament) -> OwnEntry:
         return OwnEntry(entry, [_out(entry)])
     text = _("It plays here if it is among the first %(count)d of %(stage)s.")
     notes = [Note(text % {"count": stage.advance, "stage": previous.name})]
-    if stage.keeps_versions:
+    # It is described as the entry that it would get.
+    draft = Entry(bot=entry.bot, follows_bot=True)
+    has_none_in_time = settle_newcomer(draft, stage) and draft.version is None
+    its_own = previous.entries.filter(bot=entry.bot_id)
+    playing = its_own.exclude(seed=None) if previous.started_at else its_own
+    if stage.keeps_versions or has_none_in_time or playing.count() > 1:
         notes.append(Note(_("It will keep the version that it has in that stage.")))
         return OwnEntry(entry, notes, is_pending=True)
-    # It is described as the entry that it would get.
-    future = _described(Entry(bot=entry.bot, follows_bot=True), stage, [])
+    future = _described(draft, stage, [])
     return OwnEntry(entry, notes + future.notes, future.takes_uploads, is_pending=True)
 
 
