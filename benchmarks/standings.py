@@ -58,9 +58,10 @@ from aloka_tournaments.models import Tournament
 from aloka_tournaments.{module} import {function} as rank
 event = Tournament.objects.get()
 peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-began, before = time.perf_counter(), peak()
+began, cpu, before = time.perf_counter(), time.process_time(), peak()
 table = rank(event)
-print(json.dumps([1000 * (time.perf_counter() - began), peak() - before, [s[:9] for s in table]]))
+ms, cpu_ms = 1000 * (time.perf_counter() - began), 1000 * (time.process_time() - cpu)
+print(json.dumps([ms, cpu_ms, peak() - before, [each[:9] for each in table]]))
 """
 # It leaves the sheet as far behind as the sweep ever does.
 _MAKE_SHEET = """
@@ -76,9 +77,9 @@ event.scoresheets.update(last_match=done[scoresheets.MATCHES_BEFORE_A_SHEET - 1]
 
 def rank(site, name, repeats, **where):
     runs = [json.loads(python(site, _RANK.format(**where))) for _ in range(repeats)]
-    ms, megabytes = (median(run[column] for run in runs) for column in (0, 1))
-    print(f"{name}: {ms:.0f} ms and {megabytes:.0f} MB more memory", flush=True)
-    return ms, runs[0][2]
+    ms, cpu_ms, megabytes = (median(run[column] for run in runs) for column in range(3))
+    print(f"{name}: {ms:.0f} ms ({cpu_ms:.0f} of processor), {megabytes:.0f} MB more", flush=True)
+    return ms, runs[0][-1]
 
 
 def timed(name, action):

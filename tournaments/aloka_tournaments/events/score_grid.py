@@ -51,8 +51,9 @@ class ScoreGrid:
         level = defaultdict(list)
         for entrant, total in enumerate(totals):
             level[total].append(entrant)
+        count = self._outcomes.count
         scores = [
-            Score(total / 2, *(self._outcomes.count(each, *span) for each in (_WON, _DRAWN, _LOST)))
+            Score(total / 2, count(_WON, *span), count(_DRAWN, *span), count(_LOST, *span))
             for total, span in zip(totals, spans, strict=True)
         ]
         tiebreaks = [
