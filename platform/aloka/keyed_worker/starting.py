@@ -10,7 +10,7 @@ from multiprocessing.queues import SimpleQueue
 
 from celery import Celery
 from django.conf import settings
-from redis.connection import parse_url
+from redis import ConnectionPool
 
 from aloka.cli.author.api_client import site_address
 from aloka.cli.errors import CommandError, refusing
@@ -77,7 +77,7 @@ def _site() -> Client:
             raise CommandError(
                 f"{name} is not set. A worker with a key also needs ALOKA_URL and REDIS_URL."
             )
-    key = settings.ALOKA_WORKER_KEY.strip("'\" ")
+    key = settings.ALOKA_WORKER_KEY.strip("'\" ")  # type: ignore[misc]  # Not a site's setting.
     if not (key.isascii() and key.isprintable()):
         raise CommandError("ALOKA_WORKER_KEY is no key. `aloka worker-key NAME` prints one.")
     with refusing(CommandError, about="ALOKA_URL"):
@@ -102,7 +102,10 @@ def _app(site: Client, terms: Terms) -> Celery:
 def _check_broker(app: Celery, terms: Terms) -> None:
     if terms.redis_database is None:
         raise CommandError("The site has no REDIS_URL, so only its own machine can get its work.")
-    if parse_url(settings.REDIS_URL).get("db", 0) != terms.redis_database:
+    if (
+        ConnectionPool.from_url(settings.REDIS_URL).connection_kwargs.get("db", 0)
+        != terms.redis_database
+    ):
         raise CommandError(f"REDIS_URL must end with /{terms.redis_database}, as the site's does.")
     try:
         with app.connection_for_read() as connection:

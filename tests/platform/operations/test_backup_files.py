@@ -12,7 +12,7 @@ from aloka.operations.backups.archive import BackupError, Manifest
 from tests.support.backups import altered
 from tests.support.releases import releases
 
-BACKUP = releases()[-1].backup
+BACKUP = releases()[0].backup
 
 
 def read_all(path):

@@ -68,7 +68,7 @@ def test_a_bad_setting_is_named_and_the_machine_is_still_checked(tmp_path):
 
 def test_a_stopped_site_is_left_as_it_was_and_a_lost_storage_is_found(tmp_path):
     site = Site(tmp_path, **NO_SANDBOX)
-    releases()[-1].unpack_data(site.data)
+    releases()[0].unpack_data(site.data)
     site.run("user", "ama")  # Brings its tables up to date.
     (site.data / "files").rename(site.data / "moved")
     (site.data / "queue").write_text("A file in the way.")
@@ -82,7 +82,7 @@ def test_a_stopped_site_is_left_as_it_was_and_a_lost_storage_is_found(tmp_path):
 @pytest.mark.slow
 def test_a_database_that_is_newer_or_damaged_fails(tmp_path):
     site = Site(tmp_path, **NO_SANDBOX)
-    releases()[-1].unpack_data(site.data)
+    releases()[0].unpack_data(site.data)
     query(site, "INSERT INTO django_migrations VALUES (999, 'tournaments', '9999', '2999-01-01')")
     assert "newer release" in failures(doctor(site)[1])["database"]
     (site.data / "aloka.sqlite3").write_text("Not a database. " * 100)

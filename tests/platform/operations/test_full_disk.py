@@ -18,12 +18,12 @@ from tests.support.servers import Postgres, wait_for
 from tests.support.site import Site
 from tests.support.visits import sign_up, submit
 
-BACKUP = releases()[-1].backup
+BACKUP = releases()[0].backup
 
 
 def test_a_backup_says_so_and_keeps_the_one_before(small_disk, tmp_path):
     site, target = Site(tmp_path), small_disk.folder / "file"
-    releases()[-1].unpack_data(site.data)
+    releases()[0].unpack_data(site.data)
     target.write_bytes(BACKUP.read_bytes())
     with small_disk.full(but=16_384):
         said = refusal(site, "backup", target)

@@ -170,7 +170,7 @@ def test_play_goes_on_after_redis_and_postgresql_restart(tmp_path, sandbox):
 
 def test_the_audit_finds_what_a_failure_could_break(tmp_path):
     site = BusySite(tmp_path)
-    releases()[-1].unpack_data(site.data)
+    releases()[0].unpack_data(site.data)
     query(site, "DELETE FROM tournaments_match WHERE ruleset != 'awale' OR state != 'done'")
     assert list(unplanned_games(site)) == []
     query(site, "UPDATE tournaments_game SET seed = seed + 1 WHERE id = 1")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models.functions import Now
 
@@ -41,7 +41,7 @@ def mark_alive(name: str, key_id: int | None = None) -> bool:
 
 @cache
 def _being_seen(has_no_key: bool) -> Change:
-    key = None if has_no_key else blanks(Worker, "key")["key"]
+    key: Any = None if has_no_key else blanks(Worker, "key")["key"]
     return Change(live_workers().filter(**blanks(Worker, "name"), key=key), seen_at=Now())
 
 

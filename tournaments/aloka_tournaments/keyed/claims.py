@@ -99,7 +99,15 @@ def claim(key: WorkerKey, request: ClaimRequest, outcome_bytes: int) -> Grant | 
     if order is None:
         return None
     errand, text = errand_name(order), encode(order).decode()
-    held = HeldOrder(token, key.pk, kind.task, str(pk), errand, text, timezone.now())
+    held = HeldOrder(
+        token=token,
+        key_id=key.pk,
+        task=kind.task,
+        job_id=str(pk),
+        errand=errand,
+        order=text,
+        claimed_at=timezone.now(),
+    )
     _hold(Holding(held, claimed))
     lease = settings.ALOKA_LEASE_SECONDS
     return Grant(token, errand, text, lease, outcome_bytes, limits_as_variables())

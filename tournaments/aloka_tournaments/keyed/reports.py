@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Sum
 from django.db.models.functions import Now
-from redis.connection import parse_url
+from redis import ConnectionPool
 
 from aloka_sandbox.building.toolbox import Installed
 from aloka_sandbox.languages import LANGUAGES
@@ -30,7 +30,11 @@ def welcome(key: WorkerKey, presence: Presence) -> Terms:
     """All three raise `ValueError` for a report that makes no sense."""
     presence = _clean(key, presence)
     tasks = [kind.task for kind in KINDS if kind.is_portable]
-    database = parse_url(settings.REDIS_URL).get("db", 0) if settings.REDIS_URL else None
+    database = (
+        ConnectionPool.from_url(settings.REDIS_URL).connection_kwargs.get("db", 0)
+        if settings.REDIS_URL
+        else None
+    )
     processes = workers.queues_by_process(presence, is_keyed=True)
     return Terms(key.name, presence.slots, processes, tasks, database)
 

@@ -202,5 +202,5 @@ def _can_rewind(tournament: Tournament, match: Match) -> bool:
         isinstance(FORMATS[tournament.format], FixedFormat)
         and match.is_hidden == tournament.hidden
         and not match.is_walkover
-        and withdrawn.isdisjoint((match.first_seed, match.second_seed))
+        and not withdrawn & {match.first_seed, match.second_seed}
     )

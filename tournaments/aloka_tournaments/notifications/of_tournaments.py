@@ -1,7 +1,7 @@
 """News for entrants. It reads only a tournament's public columns, so it tells no hidden result."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from django.db.models import Exists, F, OuterRef, QuerySet
@@ -77,7 +77,7 @@ def _for_authors(entries: QuerySet[Entry], kind: Kind) -> Iterator[tuple[Entry, 
     owned = entries.filter(bot__owner__isnull=False, bot__is_deleted=False)
     rows = list(owned.select_related("bot", "tournament__club"))
     teams: defaultdict[int | None, list[int]] = defaultdict(list)
-    team_of = {}
+    team_of: dict[tuple[int | None, int | None], Sequence[int | None]] = {}
     places = Member.objects.filter(club__in={entry.bot.club_id for entry in rows})
     in_teams = places.exclude(team=None).exclude(user=None)
     for club, user, team in in_teams.values_list("club", "user", "team"):

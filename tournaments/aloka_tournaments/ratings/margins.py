@@ -58,7 +58,7 @@ def _sampled_variances(results: Results, peak: Floats, on_sample: OnSample) -> F
         shake = results.spread(doubts * _signs(pair_bits, sample))
         shake += np.sqrt(PRIOR_PRECISION) * _signs(own_bits, sample)
         moved = solver.solve(shake, _TOLERANCE)
-        by_itself = (information @ moved / diagonal)[:-1]
+        by_itself = (np.asarray(information @ moved) / diagonal)[:-1]
         squares += (moved[:-1] - moved[:-1].mean() - share * by_itself) ** 2
         on_sample(sample + 1)
     variances: Floats = share**2 / diagonal[:-1] + squares / SAMPLES

@@ -65,7 +65,10 @@ FILES = {
     "unicode text": [table(separator="\t").replace("\n", "\r\n").encode("utf-16")],
     "pasted": [f"```\n{table(S='1E+00', N='0.0', draw='5E-01')}```\n"],
     "old mac": [table().replace("\n", "\r")],
-    "names as typed": [table(GAMES[:3]) + table(GAMES[3:], header="").replace("Kofi, ", " KOFI,").replace("cha", "cha.")],
+    "names as typed": [
+        table(GAMES[:3])
+        + table(GAMES[3:], header="").replace("Kofi, ", " KOFI,").replace("cha", "cha.")
+    ],
     "json lines": [json_lines()],
     "indented": [json_lines(indent=2)],
     "a list": [json.dumps([record.to_dict() for record in records()], indent=0)],
@@ -100,7 +103,9 @@ def test_games_that_a_site_would_not_count_are_left_out_and_told(rate):
     changes.append({"void": True, "result": "N"})
     result = rate(json_lines(games + [games[0] | change for change in changes]))
     assert result.stdout == rate(json_lines()).stdout
-    assert "1 repeated, 1 starved, 1 unfinished, 1 of a player against itself, 1 void" in result.stderr
+    assert (
+        "1 repeated, 1 starved, 1 unfinished, 1 of a player against itself, 1 void" in result.stderr
+    )
 
 
 def test_two_versions_of_one_name_are_rated_apart(rate):

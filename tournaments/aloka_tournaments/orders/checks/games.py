@@ -29,7 +29,7 @@ def check_slice(order: PlayOrder, played: list[PlayedGame], fetch: object) -> li
     require(count in range(2, most + 1, 2), f"It has {count} games, not 2 to {most} in pairs.")
     settings, log_chars = order.settings, most_log_chars()
     lines, plies = settings.openings(bot.dialect or "aloka" for bot in (order.first, order.second))
-    checked = []
+    checked: list[PlayedGame] = []
     for pair in range(order.first_pair, order.first_pair + count // 2):
         may_adjudicate = settings.adjudicate and not is_played_out(pair)
         for planned in plan_pair(

@@ -95,7 +95,7 @@ def _winner(text: str, south: str, north: str) -> str | None:
     claim = read_claim(text, south, north)
     if claim and (claim.result is None or _NUMBER.fullmatch(tidy(text))):
         raise ValueError(f"{text!r:.40} is no result. Write S, N or draw; or 1-0, 0-1 or 1/2-1/2.")
-    return claim and claim.result
+    return claim.result if claim else None
 
 
 @lru_cache(maxsize=1000)
@@ -105,7 +105,7 @@ def _plain_winner(text: str) -> str | None:
         return _BY_SOUTHS_SCORE.get(float(text.replace(",", ".")))
     if text.lower() in ("s", "n", "south", "north", "draw") or not re.search(r"[^\W\d]", text):
         claim = read_claim(text, "south", "north")
-        return claim and claim.result
+        return claim.result if claim else None
     return None
 
 
