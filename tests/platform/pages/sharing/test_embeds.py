@@ -77,7 +77,7 @@ def test_a_private_site_has_no_embeds(cast, cup, settings):
 
 def test_the_code_to_copy_keeps_a_name_as_text(cast, client):
     cup = cast.tournament(2, name='"><b>', format="single-elimination")
-    bracket, standings = read(client, cup).one("#embed").texts("textarea")
+    bracket, standings = read(client, cup).one("#embed").texts("pre")
 
     address = f"http://testserver/embed/tournaments/{cup.pk}/?lang=en&view="
     assert f'src="{address}bracket"' in unescape(bracket)
