@@ -24,8 +24,8 @@ def in_lock_order(tournament_ids: Iterable[int | None]) -> list[int]:
     previous: dict[int, int] = {}
     level = ids if len(ids) > 1 else set()
     while level:
-        stages = Tournament.objects.filter(pk__in=level, previous__isnull=False)
-        previous.update(stages.values_list("pk", "previous"))
+        stages = Tournament.objects.filter(pk__in=level)
+        previous |= {pk: before for pk, before in stages.values_list("pk", "previous") if before}
         level = {previous[pk] for pk in level if pk in previous} - previous.keys()
 
     def depth(pk: int) -> int:

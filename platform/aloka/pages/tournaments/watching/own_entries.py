@@ -121,6 +121,12 @@ def _described(entry: Entry, tournament: Tournament, following: list[Tournament]
                 )
         notes.append(Note(text, "bad", reverse("my-bot", args=[entry.bot_id])))
     notes += excuses
+    if is_open and entry.follows_bot and entry.held_at:
+        text = _(
+            "The organiser has kept its earlier version. New uploads will not play in this "
+            "tournament."
+        )
+        notes.append(Note(text))
     if version and takes_uploads:
         notes.append(
             Note(_("The version that is active when entries close is the one that plays."))
