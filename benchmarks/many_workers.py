@@ -130,6 +130,7 @@ def cpu_seconds(parts):
 def watch(ask, parts, seconds):
     games = "SELECT count(*) FROM tournaments_game"
     others = "SELECT count(*) - 1 FROM pg_stat_activity WHERE backend_type = 'client backend'"
+    wait_for(lambda: ask(games), "the first game", 60)
     time.sleep(WARM_UP_SECONDS)
     began, games_before, cpu_before = time.monotonic(), ask(games), cpu_seconds(parts)
     connections = 0
@@ -191,6 +192,9 @@ def measure(folder, games, options, old_source=None):
             if not old_source:
                 audit(ask)
             return found
+        except AssertionError:
+            print(site.output[-3000:], file=sys.stderr)
+            raise
         finally:
             site.stop()
 

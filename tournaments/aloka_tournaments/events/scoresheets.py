@@ -24,7 +24,7 @@ def standings(tournament: Tournament, field: Field) -> list[Standing] | None:
     """None for a tournament that has no sheet."""
     if not _may_have_sheet(tournament) or not (sheet := _valid_sheet(tournament, field)):
         return None
-    grid = ScoreGrid(field.size, sheet.grid)
+    grid = ScoreGrid(field.size, bytes(sheet.grid))
     matches = tournament.shown_matches
     for rows in (matches.filter(pk__in=sheet.gaps), matches.filter(pk__gt=sheet.last_match)):
         for meeting in meetings_by_id(rows).values():
@@ -96,7 +96,8 @@ def _extend(tournament: Tournament, shows_hidden: bool) -> bool:
         if ids:
             meetings |= meetings_by_id(done.filter(pk__range=(ids[0], ids[-1])))
 
-        grid, gaps = ScoreGrid(field.size, sheet.grid), []
+        grid = ScoreGrid(field.size, bytes(sheet.grid))
+        gaps: list[int] = []
         for pk in sheet.gaps + ids:
             if pk in meetings:
                 grid.add(meetings[pk])
