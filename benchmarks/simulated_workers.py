@@ -42,6 +42,9 @@ def _play(setup, first_is_south):
     state, moves = get_ruleset(setup.ruleset).start(), list(setup.line)
     for move in moves:
         state = state.play(move)
+    while state.setting_up:  # The house bots of Mweso have their ladders too.
+        moves.append(chance.choice(state.legal_moves()))
+        state = state.play(moves[-1])
     if (left := setup.opening_plies - state.ply) > 0:
         draw = setup.opening_seed, setup.opening_number
         for move in choose_opening(setup.ruleset, state.position, left, *draw):
