@@ -28,7 +28,7 @@ from aloka_engines.time_control import TimeControl
 from aloka_tournaments.arena.arena import MatchSettings
 from benchmarks.bare_rows import make_versions, python, start_round_robins
 from benchmarks.simulated_workers import play_pair
-from tests.support.parts import CHECKOUT, need_program
+from tests.support.parts import CHECKOUT
 from tests.support.releases import source_of_release
 from tests.support.servers import Postgres, Redis, Server, wait_for
 from tests.support.site import Site
@@ -71,12 +71,14 @@ class DelayingProxy(Server):
     def __init__(self, port, microseconds):
         super().__init__()
         self._arguments = [str(self.port), str(port), str(microseconds)]
-        source = Path(__file__).with_name("delaying_proxy.c")
-        build = [need_program("gcc"), "-O2", "-pthread", source, "-o", self.folder / "proxy"]
-        subprocess.run(build, check=True)
 
     def command(self):
-        return [self.folder / "proxy", *self._arguments]
+        return [
+            sys.executable,
+            "-P",
+            Path(__file__).with_name("delaying_proxy.py"),
+            *self._arguments,
+        ]
 
     def answers(self):
         with socket.socket() as probe:

@@ -6,7 +6,7 @@ Games are marked last, so a run that was interrupted can be repeated.
 
 import json
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -41,6 +41,7 @@ from aloka_tournaments.models import (
 )
 from aloka_tournaments.refusals import RefusedError
 
+_MATCHES_NAMED = 20
 _GAMES_AT_ONCE = 200
 _UNBEGUN = {"state": Job.State.WAITING, "token": "", "due_at": None, "attempts": 0}
 
@@ -92,13 +93,27 @@ class Voiding:
         self.standing = list(
             matches.exclude(kind="ladder").exclude(kind="check", check_result=None)
         )
-        for event, count in Counter(match.tournament_id for match in self.standing).items():
-            if event:
-                message = f"The results of {count} matches stand, but rest on games that are void."
-                faults.record_fault(f"key {self.key.name}", message, event, self.key.name)
+        self._tell_organisers()
         while ids := list(games.order_by("pk").values_list("pk", flat=True)[:_GAMES_AT_ONCE]):
             counting.void_games(Game.objects.filter(pk__in=ids))
             self.marked += len(ids)
+
+    def _tell_organisers(self) -> None:
+        """They do not see the command's output, so an event's faults name its matches."""
+        links = defaultdict(list)
+        for match in self.standing:
+            if match.tournament_id:
+                links[match.tournament_id].append(f"/matches/{match.pk}/")
+        for event, its_links in links.items():
+            more = len(its_links) - _MATCHES_NAMED
+            named = ", ".join(its_links[:_MATCHES_NAMED]) + (
+                f" and {more} more" if more > 0 else ""
+            )
+            message = (
+                f"These matches rest on games that are void: {named}. Their results stand, "
+                "and they are not played again. To correct them, run the event again."
+            )
+            faults.record_fault(f"key {self.key.name}", message, event, self.key.name)
 
     @transaction.atomic
     def _rewind(self, match: Match, void: QuerySet[Game]) -> None:
@@ -202,5 +217,6 @@ def _can_rewind(tournament: Tournament, match: Match) -> bool:
         isinstance(FORMATS[tournament.format], FixedFormat)
         and match.is_hidden == tournament.hidden
         and not match.is_walkover
-        and not withdrawn & {match.first_seed, match.second_seed}
+        and match.first_seed not in withdrawn
+        and match.second_seed not in withdrawn
     )

@@ -85,5 +85,5 @@ def _for_authors(entries: QuerySet[Entry], kind: Kind) -> Iterator[tuple[Entry, 
         team_of[club, user] = teams[team]
     for entry in rows:
         bot, club_id = entry.bot, entry.tournament.private_club_id
-        for user in team_of.get((bot.club_id, bot.owner_id), [bot.owner_id]):
-            yield entry, Notification(user_id=user, kind=kind, entry=entry, club_id=club_id)
+        for reader in team_of.get((bot.club_id, bot.owner_id), [bot.owner_id]):
+            yield entry, Notification(user_id=reader, kind=kind, entry=entry, club_id=club_id)
