@@ -96,7 +96,8 @@ def test_a_team_enters_and_withdraws_as_one(course):
     answer = post(course.teammate, f"tournaments/{event.pk}/entries", bot_id=second.pk)
     assert "Each team may enter 1 bot" in answer.json()["detail"]
     entry = event.entries.get()
-    assert client.get(event.get_absolute_url()).context["own_entries"] == [entry]
+    shown = client.get(event.get_absolute_url()).context["own_entries"]
+    assert [each.entry for each in shown] == [entry]
 
     client.post(f"/tournaments/{event.pk}/entrants/{entry.pk}/withdraw/")
     assert entries.enter(event, second)
