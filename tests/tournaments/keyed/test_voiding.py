@@ -69,7 +69,10 @@ def test_a_finished_tournament_stands_but_its_games_are_void_and_unrated(cast, l
     assert Match.objects.get(pk=match.pk).tournament.status == "finished"
     assert not Rating.objects.exists() and tallied() == 0
     assert f"/matches/{match.pk}/" in worker_key_text.voided(done)
-    assert "rest on games that are void" in match.tournament.faults.get().message
+    assert (
+        f"rest on games that are void: /matches/{match.pk}/."
+        in match.tournament.faults.get().message
+    )
     for page in (match, match.games.first()):
         assert ">Void<" in client.get(page.get_absolute_url()).text
     assert worker_key_text.all_keys().splitlines()[1].split()[:2] == ["lab", "revoked"]
