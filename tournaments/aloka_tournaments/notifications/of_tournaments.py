@@ -1,7 +1,7 @@
 """News for entrants. It reads only a tournament's public columns, so it tells no hidden result."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from django.db.models import Exists, F, OuterRef, QuerySet
@@ -77,7 +77,7 @@ def _for_authors(entries: QuerySet[Entry], kind: Kind) -> Iterator[tuple[Entry, 
     owned = entries.filter(bot__owner__isnull=False, bot__is_deleted=False)
     rows = list(owned.select_related("bot", "tournament__club"))
     teams: defaultdict[int | None, list[int]] = defaultdict(list)
-    team_of: dict[tuple[int | None, int | None], Sequence[int | None]] = {}
+    team_of: dict[tuple[int | None, int | None], list[int]] = {}
     places = Member.objects.filter(club__in={entry.bot.club_id for entry in rows})
     in_teams = places.exclude(team=None).exclude(user=None)
     for club, user, team in in_teams.values_list("club", "user", "team"):
@@ -85,5 +85,6 @@ def _for_authors(entries: QuerySet[Entry], kind: Kind) -> Iterator[tuple[Entry, 
         team_of[club, user] = teams[team]
     for entry in rows:
         bot, club_id = entry.bot, entry.tournament.private_club_id
+        assert bot.owner_id
         for reader in team_of.get((bot.club_id, bot.owner_id), [bot.owner_id]):
             yield entry, Notification(user_id=reader, kind=kind, entry=entry, club_id=club_id)
