@@ -16,7 +16,7 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.releases import interface
+from tests.releases import activity, interface
 from tests.support.parts import CHECKOUT
 from tests.support.recomputation import api_differences
 from tests.support.releases import FOLDER
@@ -61,6 +61,25 @@ def use(site):
         site.finished(site.start_tournament(awale, name="Coupe", format="double-elimination")),
         site.finished(site.start_tournament(mweso, name="Empaka", ruleset="mweso")),
     ]
+    source = BOT.format(pause=0, choice=-1)
+    # In a ruleset of their own, so that the ratings of the others follow from their listed games.
+    rival = site.upload("Quatre", "bot.py", source, ruleset="abapa", token=token)
+    houses = [site.house_version(name, "abapa") for name in ("greedy", "random", "level-1")]
+    stages = activity.hold_a_contest(site, [rival["id"], *houses])
+    routes = [
+        *(f"tournaments/{stage}{part}" for stage in stages for part in ("", "/log")),
+        *activity.try_a_candidate(site, token, rival, BOT.format(pause=0, choice=3)),
+        *activity.run_a_course(site, NAME, token, source),
+    ]
+    pages = activity.write_pages(site, author, stages[0])
+    site.run("worker-key", "atelier")
+    answers = [
+        {"route": route, "token": reader, "answer": site.get(route, reader)}
+        for route, reader in [
+            *((route, site.organiser_token) for route in routes),
+            (f"tournaments/{stages[1]}", None),
+        ]
+    ]
     wait_for(lambda: not api_differences(site, "mweso"), "ratings")
     unfinished = site.start_tournament(awale, name="League", games_per_match=4)
     wait_for(lambda: site.get("games", tournament=unfinished["id"])["count"], "a first game")
@@ -75,6 +94,8 @@ def use(site):
         "finished": [{key: event[key] for key in ("id", "standings")} for event in finished],
         "unfinished": {"id": unfinished["id"], "games": 12},
         "games": site.get_all("games"),
+        "answers": json.loads(json.dumps(answers).replace(site.url, "SITE")),
+        "pages": pages,
         "mweso_ratings": site.get_all("ratings", ruleset="mweso"),
     }
 
@@ -82,7 +103,9 @@ def use(site):
 def tidy(data):
     """Take out what names this machine, and what would expire."""
     with closing(sqlite3.connect(data / "aloka.sqlite3", isolation_level=None)) as database:
-        running = "SELECT count(*) FROM tournaments_tournament WHERE status = 'running'"
+        running = (
+            "SELECT count(*) FROM tournaments_tournament WHERE status = 'running' AND NOT hidden"
+        )
         assert database.execute(running).fetchone() == (1,), "The event ended. Run this again."
         naming_workers = (
             "SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS c"

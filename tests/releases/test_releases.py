@@ -1,5 +1,6 @@
 """What any release has stored opens in this one. If these fail, mend the code, not the files."""
 
+import json
 from importlib.metadata import version
 
 import pytest
@@ -60,6 +61,12 @@ def assert_is_the_same_site(site, facts):
         assert_holds(site.get(f"tournaments/{old['id']}")["standings"], old["standings"])
     assert_holds(site.get_all("ratings", ruleset="mweso"), facts["mweso_ratings"])
 
+    for old in facts.get("answers", []):
+        answer = json.dumps(site.get(old["route"], old["token"])).replace(site.url, "SITE")
+        assert as_old_as(json.loads(answer), old["answer"]) == old["answer"], old["route"]
+    for address, words in facts.get("pages", {}).items():
+        assert words in author.get(site.url + address).text
+
     event = site.finished(facts["unfinished"])
     games = site.get_all("games", tournament=event["id"])
     assert [game["reason"] for game in games] == ["rules"] * facts["unfinished"]["games"]
@@ -67,7 +74,14 @@ def assert_is_the_same_site(site, facts):
 
 
 def assert_holds(items, old_items):
-    """A later release may add fields."""
     assert old_items
-    for item, old in zip(items, old_items, strict=True):
-        assert item.items() >= old.items()
+    assert as_old_as(items, old_items) == old_items
+
+
+def as_old_as(new, old):
+    """Without the fields that a later release has added."""
+    if isinstance(new, dict) and isinstance(old, dict):
+        return {key: as_old_as(value, old[key]) for key, value in new.items() if key in old}
+    if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
+        return list(map(as_old_as, new, old))
+    return new

@@ -1,11 +1,13 @@
 """`aloka backup` and `aloka restore`, run as their users do."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 import threading
 import tracemalloc
+from datetime import datetime
 from pathlib import Path
 
 import psycopg
@@ -46,7 +48,7 @@ def everything_in(site):
             names = query(site, f"SELECT name FROM pragma_table_info('{table}') ORDER BY name")
             columns = ", ".join(f'"{name}"' for (name,) in names if name not in TRANSIENT_COLUMNS)
             rows = query(site, f"SELECT {columns} FROM {table}")
-            contents[table] = {tuple(map(with_sorted_keys, row)) for row in rows}
+            contents[table] = {tuple(map(in_one_spelling, row)) for row in rows}
     return contents
 
 
@@ -57,9 +59,11 @@ def upgraded(site):
     return site
 
 
-def with_sorted_keys(value):
-    """PostgreSQL does not keep the order of a JSON object."""
-    is_object = isinstance(value, str) and value.startswith('{"')
+def in_one_spelling(value):
+    """PostgreSQL does not keep the order of a JSON object. SQLite's own clock writes 3 decimals."""
+    if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d [\d:]{8}(\.\d+)?", value):
+        return datetime.fromisoformat(value)
+    is_object = isinstance(value, str) and value.startswith(('{"', '[{"'))
     return json.dumps(json.loads(value), sort_keys=True) if is_object else value
 
 

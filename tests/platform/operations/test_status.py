@@ -128,7 +128,7 @@ def test_metrics_need_the_token_once_there_is_one(db, client, settings):
 
 
 @pytest.mark.parametrize("path", ["/status/", "/metrics"])
-def test_only_starved_games_are_read_and_queries_do_not_grow(troubled, cast, path):
+def test_only_new_and_starved_games_are_read_and_queries_do_not_grow(troubled, cast, path):
     def queries():
         caches["pages"].clear()
         with CaptureQueriesContext(connection) as captured:
@@ -139,8 +139,10 @@ def test_only_starved_games_are_read_and_queries_do_not_grow(troubled, cast, pat
     few = queries()
     Fault.objects.create(work="match 9", tournament=cast.play(cast.tournament(3)), message="Oh.")
     assert len(queries()) == len(few)
-    [about_games] = [query for query in few if "tournaments_game" in query]
-    assert '"tournaments_game"."starved"' in about_games  # They have an index of their own.
+    # Each kind has an index of its own.
+    about_games = [query for query in few if "tournaments_game" in query]
+    [starved] = [query for query in about_games if '"tournaments_game"."is_new"' not in query]
+    assert '"tournaments_game"."starved"' in starved
 
 
 @pytest.mark.slow
