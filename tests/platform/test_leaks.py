@@ -32,7 +32,7 @@ from tests.support.assignments import hand_in, play_checks
 from tests.support.route_world import FOR_THE_OWNER, FOR_THE_STAFF
 from tests.support.routes import ROUTES
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 SECRET = "Hush"
 CSRF = "x" * 32
@@ -46,6 +46,7 @@ _TELLING_HEADERS = ("ETag", "Last-Modified", "Content-Disposition", "Aloka-Revis
 _UUID = re.compile("[0-9a-f-]{36}")
 _CHANGING = re.compile(
     r'(csrfmiddlewaretoken" value=|X-CSRFToken": )"\w+"|<time .*?</time>|<dcterms:.*?Z<'
+    r"|DTSTAMP:\w+"
 )
 
 

@@ -140,7 +140,7 @@ def test_only_new_and_starved_games_are_read_and_queries_do_not_grow(troubled, c
     Fault.objects.create(work="match 9", tournament=cast.play(cast.tournament(3)), message="Oh.")
     assert len(queries()) == len(few)
     # Each kind has an index of its own.
-    about_games = [query for query in few if "tournaments_game" in query]
+    about_games = [query for query in few if 'FROM "tournaments_game"' in query]
     [starved] = [query for query in about_games if '"tournaments_game"."is_new"' not in query]
     assert '"tournaments_game"."starved"' in starved
 

@@ -73,7 +73,7 @@ def _of_removal(entry: Entry) -> tuple[list[str], list[str]]:
     else:
         notes.append(_("Matches that were played stand: none is played again."))
     if hiding.with_hidden(tournament).is_over:
-        return [*notes, _("To reinstate it gives back today’s ranking.")], []
+        return [*notes, _("To reinstate it gives back today’s standings.")], []
     notes.append(_("Its remaining matches go to its opponents, as walkovers."))
     if isinstance(format, FixedFormat):
         warning = _("Once the tournament ends, those matches can no longer be played.")
@@ -136,7 +136,7 @@ def _of_stage(stage: Tournament, entry: Entry, lines: list[Move]) -> str:
         return state + " " + _("It keeps its entrants, and nobody is added.")
     if stage.previous_id != entry.tournament_id and stage.filled_at:
         return _(
-            "It has not started. Its entrants change only if its previous stage’s ranking does."
+            "It has not started. Its entrants change only if its previous stage’s standings do."
         )
     if stage.previous_id != entry.tournament_id or entry.tournament.status != Status.FINISHED:
         return _("It has not started. It will take its entrants when its previous stage ends.")
@@ -144,7 +144,7 @@ def _of_stage(stage: Tournament, entry: Entry, lines: list[Move]) -> str:
     will = [line.entry for line in lines if not line.after.withdrawn]
     will = [each for each in will if each.seed in could_play][: stage.advance]
     now = filling.qualifiers(stage)
-    sentences = [_("It has not started, so it is filled again from the new ranking.")]
+    sentences = [_("It has not started, so it is filled again from the new standings.")]
     if len(will) < (stage.advance or 0):
         sentences.append(_("Too few entrants are left for it: you will have to change its size."))
     elif set(will) == set(now):
