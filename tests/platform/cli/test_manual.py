@@ -60,7 +60,7 @@ def test_the_author_s_guide_prints_what_it_shows(author, site):
 
 def test_the_reference_names_every_command_and_option():
     sections = dict(
-        re.findall(r"^### aloka (\w+)\n(.*?)(?=^#|\Z)", page("commands.md"), re.M | re.S)
+        re.findall(r"^### aloka ([\w-]+)\n(.*?)(?=^#|\Z)", page("commands.md"), re.M | re.S)
     )
     for name, command in typer.main.get_command(build_app()).commands.items():
         options = {option for parameter in command.params for option in parameter.opts}

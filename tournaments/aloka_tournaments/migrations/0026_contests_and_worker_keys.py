@@ -17,15 +17,22 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="AnnouncedTime",
+            name="FrontPage",
             fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("title", models.CharField(max_length=100)),
-                ("at", models.DateTimeField()),
+                (
+                    "tournament",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="front_page",
+                        serialize=False,
+                        to="tournaments.tournament",
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=100)),
+                ("rules", models.TextField(blank=True)),
+                ("prizes", models.TextField(blank=True)),
             ],
-            options={
-                "ordering": ["at", "title"],
-            },
         ),
         migrations.CreateModel(
             name="Announcement",
@@ -89,35 +96,43 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("until", models.DateTimeField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="FrontPage",
-            fields=[
                 (
-                    "tournament",
-                    models.OneToOneField(
+                    "bot",
+                    models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="front_page",
-                        serialize=False,
-                        to="tournaments.tournament",
+                        related_name="former_versions",
+                        to="tournaments.bot",
                     ),
                 ),
-                ("name", models.CharField(blank=True, max_length=100)),
-                ("rules", models.TextField(blank=True)),
-                ("prizes", models.TextField(blank=True)),
+                (
+                    "version",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tournaments.version",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name="HeldOrder",
+            name="WorkerKey",
             fields=[
-                ("token", models.CharField(max_length=32, primary_key=True, serialize=False)),
-                ("task", models.CharField(max_length=40)),
-                ("job_id", models.CharField(max_length=40)),
-                ("errand", models.CharField(max_length=20)),
-                ("order", models.TextField()),
-                ("claimed_at", models.DateTimeField()),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=40, unique=True)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("cores", models.PositiveSmallIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("joined_at", models.DateTimeField(blank=True, null=True)),
+                ("struck_at", models.DateTimeField(blank=True, null=True)),
+                ("suspended_at", models.DateTimeField(blank=True, null=True)),
+                ("revoked_at", models.DateTimeField(blank=True, null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -144,6 +159,36 @@ class Migration(migrations.Migration):
                 ("original", models.TextField(blank=True)),
                 ("stand_in", models.CharField(blank=True, max_length=60)),
                 ("notes", models.JSONField(blank=True, default=dict)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="hidden_names",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "bot",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="hidden_texts",
+                        to="tournaments.bot",
+                    ),
+                ),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="tournaments.tournament",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -172,6 +217,44 @@ class Migration(migrations.Migration):
                 ("part", models.CharField(blank=True, max_length=20)),
                 ("reason", models.CharField(blank=True, max_length=300)),
                 ("at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "bot",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="tournaments.bot",
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "helper",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="log",
+                        to="tournaments.tournament",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -211,10 +294,122 @@ class Migration(migrations.Migration):
                 ),
                 ("games", models.PositiveIntegerField(default=0)),
                 ("is_end", models.BooleanField(default=False)),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="news",
+                        to="tournaments.tournament",
+                    ),
+                ),
             ],
             options={
                 "verbose_name_plural": "match news",
             },
+        ),
+        migrations.CreateModel(
+            name="Scoresheet",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("shows_hidden", models.BooleanField(default=False)),
+                ("last_match", models.PositiveBigIntegerField(default=0)),
+                ("gaps", models.JSONField(default=list)),
+                ("withdrawn", models.JSONField(default=list)),
+                ("grid", models.BinaryField()),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="scoresheets",
+                        to="tournaments.tournament",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("tournament", "shows_hidden"), name="one_scoresheet"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="AnnouncedTime",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("title", models.CharField(max_length=100)),
+                ("at", models.DateTimeField()),
+                (
+                    "page",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="times",
+                        to="tournaments.frontpage",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "title"],
+            },
+        ),
+        migrations.CreateModel(
+            name="HeldOrder",
+            fields=[
+                ("token", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("task", models.CharField(max_length=40)),
+                ("job_id", models.CharField(max_length=40)),
+                ("errand", models.CharField(max_length=20)),
+                ("order", models.TextField()),
+                ("claimed_at", models.DateTimeField()),
+                (
+                    "key",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="orders",
+                        to="tournaments.workerkey",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Strike",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("order", models.CharField(db_index=True, max_length=32)),
+                (
+                    "cause",
+                    models.CharField(
+                        choices=[
+                            ("dropped", "Dropped"),
+                            ("handed back", "Handed Back"),
+                            ("refused", "Refused"),
+                            ("fault", "Fault"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                (
+                    "key",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="strikes",
+                        to="tournaments.workerkey",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Notification",
@@ -248,67 +443,83 @@ class Migration(migrations.Migration):
                     models.DateTimeField(db_index=True, default=django.utils.timezone.now),
                 ),
                 ("is_read", models.BooleanField(default=False)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Scoresheet",
-            fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    "assignment",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tournaments.assignment",
                     ),
                 ),
-                ("shows_hidden", models.BooleanField(default=False)),
-                ("last_match", models.PositiveBigIntegerField(default=0)),
-                ("gaps", models.JSONField(default=list)),
-                ("withdrawn", models.JSONField(default=list)),
-                ("grid", models.BinaryField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Strike",
-            fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    "club",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tournaments.club",
                     ),
                 ),
-                ("order", models.CharField(db_index=True, max_length=32)),
                 (
-                    "cause",
-                    models.CharField(
-                        choices=[
-                            ("dropped", "Dropped"),
-                            ("handed back", "Handed Back"),
-                            ("refused", "Refused"),
-                            ("fault", "Fault"),
-                        ],
-                        max_length=12,
+                    "entry",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tournaments.entry",
                     ),
                 ),
-                ("at", models.DateTimeField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="WorkerKey",
-            fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    "log_line",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tournaments.logline",
                     ),
                 ),
-                ("name", models.CharField(max_length=40, unique=True)),
-                ("digest", models.CharField(max_length=64, unique=True)),
-                ("cores", models.PositiveSmallIntegerField()),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("joined_at", models.DateTimeField(blank=True, null=True)),
-                ("struck_at", models.DateTimeField(blank=True, null=True)),
-                ("suspended_at", models.DateTimeField(blank=True, null=True)),
-                ("revoked_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "match",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tournaments.match",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notifications",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tournaments.version",
+                    ),
+                ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("user", "kind", "key"), name="notification_once"
+                    )
+                ],
+            },
         ),
         migrations.RemoveIndex(
             model_name="game",
@@ -506,195 +717,6 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="formerversion",
-            name="bot",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="former_versions",
-                to="tournaments.bot",
-            ),
-        ),
-        migrations.AddField(
-            model_name="formerversion",
-            name="version",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="tournaments.version",
-            ),
-        ),
-        migrations.AddField(
-            model_name="announcedtime",
-            name="page",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="times",
-                to="tournaments.frontpage",
-            ),
-        ),
-        migrations.AddField(
-            model_name="hiddentext",
-            name="author",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="hidden_names",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="hiddentext",
-            name="bot",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="hidden_texts",
-                to="tournaments.bot",
-            ),
-        ),
-        migrations.AddField(
-            model_name="hiddentext",
-            name="tournament",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="tournaments.tournament",
-            ),
-        ),
-        migrations.AddField(
-            model_name="logline",
-            name="bot",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="tournaments.bot",
-            ),
-        ),
-        migrations.AddField(
-            model_name="logline",
-            name="by",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="logline",
-            name="helper",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="logline",
-            name="tournament",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="log",
-                to="tournaments.tournament",
-            ),
-        ),
-        migrations.AddField(
-            model_name="matchnews",
-            name="tournament",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="news",
-                to="tournaments.tournament",
-            ),
-        ),
-        migrations.AddField(
-            model_name="notification",
-            name="assignment",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="tournaments.assignment",
-            ),
-        ),
-        migrations.AddField(
-            model_name="notification",
-            name="club",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="tournaments.club",
-            ),
-        ),
-        migrations.AddField(
-            model_name="notification",
-            name="entry",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="tournaments.entry",
-            ),
-        ),
-        migrations.AddField(
-            model_name="notification",
-            name="log_line",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="tournaments.logline",
-            ),
-        ),
-        migrations.AddField(
-            model_name="notification",
-            name="match",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="tournaments.match",
-            ),
-        ),
-        migrations.AddField(
-            model_name="notification",
-            name="user",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="notifications",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="notification",
-            name="version",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="tournaments.version",
-            ),
-        ),
-        migrations.AddField(
             model_name="mail",
             name="notification",
             field=models.OneToOneField(
@@ -703,35 +725,6 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="+",
                 to="tournaments.notification",
-            ),
-        ),
-        migrations.AddField(
-            model_name="scoresheet",
-            name="tournament",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="scoresheets",
-                to="tournaments.tournament",
-            ),
-        ),
-        migrations.AddField(
-            model_name="strike",
-            name="key",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="strikes",
-                to="tournaments.workerkey",
-            ),
-        ),
-        migrations.AddField(
-            model_name="heldorder",
-            name="key",
-            field=models.ForeignKey(
-                db_constraint=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="orders",
-                to="tournaments.workerkey",
             ),
         ),
         migrations.AddField(
@@ -1017,18 +1010,6 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_hidden", True)),
                 fields=["tournament", "round"],
                 name="match_hidden",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="notification",
-            constraint=models.UniqueConstraint(
-                fields=("user", "kind", "key"), name="notification_once"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="scoresheet",
-            constraint=models.UniqueConstraint(
-                fields=("tournament", "shows_hidden"), name="one_scoresheet"
             ),
         ),
     ]

@@ -104,8 +104,13 @@ def _rebuild_tables(migrations: list[tables.Migration]) -> None:
     recorder.flush()
 
     executor = MigrationExecutor(connection)
-    executor.loader = tables.migration_loader()
-    graph, targets = executor.loader.graph, tables.originals(executor.loader, migrations)
+    squashes = executor.loader.replacements
+    if all(set(squash.replaces) <= set(migrations) for squash in squashes.values()):
+        targets = sorted(executor.loader.graph.nodes.keys() & {*migrations, *squashes})
+    else:
+        executor.loader = tables.migration_loader()
+        targets = tables.originals(executor.loader, migrations)
+    graph = executor.loader.graph
     steps = dict.fromkeys(step for target in targets for step in graph.forwards_plan(target))
     executor.migrate(targets, plan=[(executor.loader.disk_migrations[key], False) for key in steps])
 
