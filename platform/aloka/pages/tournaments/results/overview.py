@@ -29,6 +29,8 @@ from aloka_tournaments.models import Match, Tournament
 POLL_SECONDS = 1.2
 LAG_SECONDS = 0.6
 _POLL_MS = round(1000 * POLL_SECONDS)
+# After a press, each language and view is drawn anew, and that can take a second in all.
+_CEREMONY_POLL_MS = 700
 
 MOST_PLAYING = 8
 ROUND_MATCHES = 64
@@ -106,7 +108,7 @@ def _results(
     }
     if scene := scene_of(tournament, entrants, everyone):
         # A ceremony goes on after its last result has ended the tournament.
-        context |= {"scene": scene, "every": _POLL_MS}
+        context |= {"scene": scene, "every": _CEREMONY_POLL_MS}
     else:
         context["featured"] = featured(tournament, everyone, in_flight)
     if kind.view == "bracket":
