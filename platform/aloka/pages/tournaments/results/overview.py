@@ -111,6 +111,8 @@ def _results(
         context |= {"scene": scene, "every": _CEREMONY_POLL_MS}
     else:
         context["featured"] = featured(tournament, everyone, in_flight)
+        if tournament.hidden and tournament.is_under_way:  # The first press may come at any time.
+            context["every"] = _CEREMONY_POLL_MS
     if kind.view == "bracket":
         return context | {
             "bracket": lay_out_bracket(tournament, entrants, selection, one_screen=projector),
