@@ -7,6 +7,8 @@ from django.core.cache import caches
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
+from aloka.templatetags import match_box
+
 pytest_plugins = [
     "tests.support.cast",
     "tests.support.browser",  # After `cast`, which it imports.
@@ -41,5 +43,6 @@ os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 def _forget_earlier_requests():
     """Ids and revisions repeat from test to test, and a request leaves its language active."""
     translation.deactivate()
+    match_box._render.cache_clear()
     for cache in caches.all():
         cache.clear()
