@@ -26,6 +26,7 @@ def test_the_ladder_rates_a_new_upload_and_then_rests(sandbox, tmp_path):
             return not query(
                 site,
                 "SELECT (SELECT count(*) FROM tournaments_match WHERE state != 'done')"
+                " + (SELECT count(*) FROM tournaments_game WHERE is_new)"
                 " + (SELECT count(*) FROM tournaments_scale WHERE revision > rated_revision)",
             )
 

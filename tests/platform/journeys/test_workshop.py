@@ -77,3 +77,4 @@ def test_from_the_home_page_to_a_rated_and_improved_bot(tmp_path, sandbox, page)
         wait_for(lambda: rated_games(site, second), "a rating from the ladder")
         page.goto(f"{site.url}/ratings/awale/")
         expect(page.get_by_role("row", name=re.compile("Baobab"))).to_contain_text("amara")
+        page.close()  # It polls, and would log the end of the site as an error.

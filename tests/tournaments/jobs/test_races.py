@@ -123,11 +123,15 @@ def test_a_bot_changes_while_its_ladder_games_are_counted(cast, settings, monkey
     assert (old.ladder_games, Tally.objects.count()) == (2, 2)
 
 
+def with_row_locks(test):
+    """SQLite has one lock for the whole database, so only the run on PostgreSQL collects it."""
+    test.__test__ = connection.vendor == "postgresql"
+    return test
+
+
 @contextmanager
 def locked_elsewhere(*rows):
     """By another connection, as an update of them would. This one fails if it has to wait."""
-    if connection.vendor != "postgresql":
-        pytest.skip("SQLite has one lock for the whole database.")
     is_locked, is_over = Event(), Event()
 
     def hold():
@@ -149,6 +153,7 @@ def locked_elsewhere(*rows):
         holder.result()
 
 
+@with_row_locks
 def test_results_are_stored_while_every_row_that_they_share_is_locked(cast, settings):
     settings.ALOKA_LADDER = True
     versions = [cast.version(), cast.version()]
@@ -170,6 +175,7 @@ def test_results_are_stored_while_every_row_that_they_share_is_locked(cast, sett
     assert (event.status, Game.objects.count(), Fault.objects.count()) == ("finished", 6, 0)
 
 
+@with_row_locks
 def test_a_result_is_kept_while_its_own_tournament_is_locked(cast):
     tournament = cast.tournament(4, format="single-elimination")
     endings = [finishing(cast, match) for match in tournament.matches.all()]
