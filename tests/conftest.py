@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import tempfile
@@ -18,6 +19,8 @@ pytest_plugins = [
     "tests.support.mail",  # After `servers`, which it imports.
     "tests.support.site",
 ]
+
+gc.set_threshold(50_000)  # As the `aloka` command does.
 
 settings.register_profile(
     "seeded",

@@ -1,5 +1,6 @@
 """The `aloka` command. Each command is a function in a module of its own, named in `COMMANDS`."""
 
+import gc
 import io
 import os
 import sys
@@ -110,6 +111,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # At Python's own pace of collecting, a fifth of a start goes to looking for garbage in vain.
+    gc.set_threshold(50_000)
     # A bot's name may not fit the encoding of a Windows pipe, or of the C locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
