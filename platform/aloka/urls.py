@@ -3,6 +3,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
+handler429 = "aloka.accounts.login_limits.too_many_requests"
 handler500 = "aloka.operations.outages.server_error"
 
 urlpatterns = [

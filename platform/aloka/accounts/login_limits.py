@@ -9,7 +9,9 @@ from copy import copy
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import ratelimit
 from allauth.core.exceptions import ImmediateHttpResponse
-from django.http import HttpRequest
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.translation import gettext_lazy
 
 from aloka.accounts.client_address import client_address
@@ -24,6 +26,17 @@ def refuse_past_limit(request: HttpRequest, action: str, *, counts: bool = True)
         raise ImmediateHttpResponse(ratelimit.respond_429(request))
 
 
+def too_many_requests(request: HttpRequest) -> HttpResponse:
+    """allauth also refuses when it cannot count, and a cache in the database hides why."""
+    _raise_any_outage()
+    return render(request, "429.html", status=429)
+
+
+def _raise_any_outage() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+
+
 class LoginLimitsAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = {
         **DefaultAccountAdapter.error_messages,
@@ -33,6 +46,7 @@ class LoginLimitsAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     }
 
     def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
+        _raise_any_outage()  # allauth counts a password as wrong until it has been checked.
         refuse_past_limit(request, "login_failed_at_address", counts=False)
         super().pre_authenticate(request, **credentials)
 

@@ -1,5 +1,7 @@
 import pytest
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.core.management import call_command
+from django.db import OperationalError, connection
 from django.test import Client, RequestFactory
 
 from aloka.accounts.client_address import client_address
@@ -63,6 +65,37 @@ def test_an_address_gets_300_guesses_and_good_logins_give_it_no_more(cast):
 
     assert log_in(Client(), "owner").status_code == 429
     assert can_log_in("owner", REMOTE_ADDR="192.0.2.7")
+
+
+def no_connection(execute, sql, *rest):
+    raise OperationalError("sorry, too many clients already")
+
+
+def test_logins_during_an_outage_are_not_counted_as_wrong_passwords(cast):
+    name, client = cast.owner.username, Client(raise_request_exception=False)
+
+    with connection.execute_wrapper(no_connection):
+        statuses = {log_in(client, name).status_code for _ in range(11)}
+
+    assert statuses == {503}
+    assert can_log_in(name)
+
+
+def test_a_limit_that_an_outage_keeps_from_being_counted_is_told_as_the_outage(cast, settings):
+    table = {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "limits"}
+    settings.CACHES = {**settings.CACHES, "default": table}
+    call_command("createcachetable")
+    name, client = cast.owner.username, Client(raise_request_exception=False)
+    client.get("/account/login/")  # From now on, a page's frame needs no query.
+
+    def lost_while_counting(execute, sql, *rest):
+        """The cache hides the failure of any query after its count."""
+        if "COUNT" in sql or "SAVEPOINT" in sql:
+            return execute(sql, *rest)
+        return no_connection(execute, sql)
+
+    with connection.execute_wrapper(lost_while_counting):
+        assert log_in(client, name).status_code == 503
 
 
 def test_a_password_of_the_first_release_opens_and_ends_no_session(cast, settings):
