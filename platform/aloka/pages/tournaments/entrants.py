@@ -33,6 +33,7 @@ class Entrant:
     """Marks each place where it stands on a page."""
     seed_label: str
     awaits_build: bool = False
+    is_house: bool = False
 
     @property
     def is_in(self) -> bool:
@@ -62,6 +63,7 @@ def load_entrants(tournament: Tournament) -> list[Entrant]:
         Coalesce(NullIf("bot_name", Value("")), "bot__name"),
         Coalesce(NullIf("owner_name", Value("")), "bot__owner__username"),
         "bot__is_owner_erased",
+        "bot__is_house",
         of_version("id"),
         of_version("number"),
         of_version("rating__elo"),
@@ -75,7 +77,19 @@ def load_entrants(tournament: Tournament) -> list[Entrant]:
         awaited_builds.unbuilt(tournament).values_list("bot", flat=True) if is_open else ()
     )
     entrants = []
-    for pk, bot_id, bot, account, is_erased, version_id, number, elo, status, seed in rows:
+    for (
+        pk,
+        bot_id,
+        bot,
+        account,
+        is_erased,
+        is_house,
+        version_id,
+        number,
+        elo,
+        status,
+        seed,
+    ) in rows:
         owner = _("deleted account") if is_erased else account
         name = f"{bot} v{number}" if number and entries_of_bot[bot_id] > 1 else bot
         entrants.append(
@@ -95,6 +109,7 @@ def load_entrants(tournament: Tournament) -> list[Entrant]:
                 key=str(pk),
                 seed_label="" if seed is None else str(seed + 1),
                 awaits_build=bot_id in building,
+                is_house=is_house,
             )
         )
     return entrants

@@ -5,6 +5,7 @@ import pytest
 from aloka.accounts.models import User
 from aloka_tournaments.bots import managing
 from aloka_tournaments.bots.deleting import close_account
+from aloka_tournaments.bots.house import house_version
 from aloka_tournaments.events import revealing, starting
 from aloka_tournaments.events.entrants import entries
 from aloka_tournaments.models import Bot, HiddenText
@@ -237,3 +238,23 @@ def test_closing_an_account_erases_what_was_put_aside(cast, client):
     assert {(line["by"], line["reason"]) for line in public_log(client, tournament)} == {
         (None, "… is rude")
     }
+
+
+def test_the_bracket_marks_a_winner_that_is_disqualified(cast, client, organiser):
+    knockout = cast.play(cast.tournament(2, format="single-elimination"))
+    assert not read(client, knockout).one("#bracket").all(".note")
+
+    winner = knockout.entries.get(seed=0)
+    act(organiser, knockout, f"entrants/{winner.pk}/disqualify/", reason="Copied")
+
+    assert read(client, knockout).one("#bracket").one(".won").texts(".note") == ["disqualified"]
+
+
+def test_hiding_a_text_is_not_offered_for_a_house_bot(cast, organiser):
+    tournament = cast.tournament([cast.version("Mine"), house_version("random", "awale")])
+
+    offers = [
+        text for text in read(organiser, tournament, "moderation/").texts("a") if "Hide" in text
+    ]
+
+    assert offers == ["Hide a text Mine"]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext, pgettext
 from aloka.pages.tournaments.entrants import Entrant
 from aloka.templatetags.game_terms import points as points_text
 from aloka_tournaments.formats import Place
-from aloka_tournaments.models import Match
+from aloka_tournaments.models import Entry, Match
 
 
 class MatchRow(NamedTuple):
@@ -49,7 +49,7 @@ class Line:
     outcome: str = ""
     """`won`, `drawn` or `lost`, once the match is over."""
     note: str = ""
-    """Why it won, where the points do not say."""
+    """Why it won, where the points do not say, or that it is disqualified."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def lines_of(match: MatchRow, entrants: Mapping[int, Entrant]) -> tuple[Line, Li
             entrants[seed],
             points=points_text(points) if scored else "",
             outcome=outcome,
-            note=_why_won(match) if outcome == "won" else "",
+            note=_winners_note(match, entrants[seed]) if outcome == "won" else "",
         )
 
     return (
@@ -126,7 +126,9 @@ def _note(match: MatchRow, stage: str) -> str:
     return gettext("walkover") if stage == "walkover" and not match.winner_id else ""
 
 
-def _why_won(match: MatchRow) -> str:
+def _winners_note(match: MatchRow, winner: Entrant) -> str:
+    if winner.status == Entry.Status.DISQUALIFIED:
+        return winner.status_label
     stage = stage_of(match)
     if stage == "walkover":
         return gettext("walkover")
