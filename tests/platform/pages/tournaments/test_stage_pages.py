@@ -121,3 +121,21 @@ def test_the_organiser_puts_the_listed_seeds_in_order(cast, organiser):
     assert send(4, 2, "", 4, 1).one(".seed-list").texts("label") == order
     assert ranking(starting.start(tournament)) == order
     assert "no longer open" in send(1, 2, 3, 4, 5).text
+
+
+def test_a_later_stage_is_coming_wherever_it_is_shown(cast, client):
+    heats = cast.tournament(2, start=False)
+    final = stage_after(cast, heats)
+
+    assert read(client, heats).one("#summary").texts(".badge") == ["Open"]
+    assert read(client, final).one("#summary").texts(".badge") == ["Coming"]
+    assert read(client, "/tournaments/").texts(".badge") == ["Coming", "Open"]
+
+
+def test_the_summary_names_groups_and_required_sources_before_the_start(cast, client):
+    plain = cast.tournament([], start=False, admission="public")
+    strict = cast.tournament([], start=False, admission="public", groups=2, requires_sources=True)
+
+    for fact in ("2 groups", "requires sources"):
+        assert fact in read(client, strict).one("#summary").text
+        assert fact not in read(client, plain).one("#summary").text

@@ -198,7 +198,10 @@ def test_faults_are_shown_and_stopped_work_is_retried(cast, organiser):
     Fault.objects.create(tournament=tournament, work="match 1", message="The disk is full.")
 
     assert "held up 1 match" in read(organiser, tournament).one("#hold-ups").text
-    assert "The disk is full." in read(organiser, tournament, "faults/").text
+    faults = read(organiser, tournament, "faults/")
+    assert "The disk is full." in faults.text
+    # The notice of void games says that they are not played again.
+    assert "Unless its message says otherwise" in faults.one(".lede").text
     page = act(organiser, tournament, "retry/")
 
     assert not page.all("#hold-ups")
