@@ -83,6 +83,10 @@ def _comments(value: object) -> object:
     return ["" if text is None else text for text in value] if isinstance(value, list) else value
 
 
+def _switch(value: object) -> object:
+    return _SWITCHES.get(str(_whole_number(value)).strip().lower(), value)
+
+
 _READERS: dict[str, Callable[[object], object]] = {
     "south": _name,
     "north": _name,
@@ -96,5 +100,8 @@ _READERS: dict[str, Callable[[object], object]] = {
     "comments": _comments,
     "reason": lambda value: find_reason(str(value)) or value,
     "scores": lambda value: list(map(_whole_number, value)) if isinstance(value, list) else value,
-    "starved": lambda value: _SWITCHES.get(str(_whole_number(value)).strip().lower(), value),
+    "starved": _switch,
+    "void": _switch,
+    "south_version": _whole_number,
+    "north_version": _whole_number,
 }

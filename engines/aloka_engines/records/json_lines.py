@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, cast
+from typing import Any
 
 from aloka_engines.records.json_fields import exact_fields
 from aloka_engines.records.record import GameRecord
@@ -20,7 +20,7 @@ def write_json_line(record: GameRecord | Mapping[str, Any]) -> str:
 def read_json(
     text: str, ruleset: str | None = None, warn: Callable[[str], None] = lambda _warning: None
 ) -> list[tuple[GameRecord, dict[str, Any]]]:
-    """Each record with all its fields, unknown ones too.
+    """Each record with all its fields in their exact form, unknown ones too.
 
     Also reads what `aloka match --json` prints, a page of the API, and indented records.
     """
@@ -28,10 +28,13 @@ def read_json(
     games = (game for document in _documents(text) for game in _games_in(document))
     for number, game in enumerate(games, 1):
         try:
-            record, doubts = _checked_record(game, ruleset)
+            if not isinstance(game, dict):
+                raise ValueError(f"A record is a JSON object, not {game!r:.60}.")
+            fields = exact_fields(game, ruleset)
+            record, doubts = _checked_record(fields)
         except ValueError as error:
             raise ValueError(f"Game {number}: {error}") from None
-        records.append((record, cast(dict[str, Any], game)))
+        records.append((record, fields))
         for doubt in doubts:
             warn(f"Game {number}: {doubt}")
     return records
@@ -65,10 +68,7 @@ def _games_in(document: object) -> list[object]:
     return document if isinstance(document, list) else [document]
 
 
-def _checked_record(game: object, ruleset: str | None) -> tuple[GameRecord, list[str]]:
-    if not isinstance(game, dict):
-        raise ValueError(f"A record is a JSON object, not {game!r:.60}.")
-    fields = exact_fields(game, ruleset)
+def _checked_record(fields: dict[str, Any]) -> tuple[GameRecord, list[str]]:
     record = GameRecord.from_dict(fields)
     last = record.states()[-1]
     if last.result is not None:

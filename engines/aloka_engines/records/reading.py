@@ -51,10 +51,13 @@ def read_records(
     """
     if ruleset is not None:
         ruleset = read_ruleset(ruleset)
-    records = _read_zip(data, ruleset, warn) if is_zip(data) else _read(decode(data), ruleset, warn)
-    if not records:
+    if is_zip(data):
+        games = read_zip(data, ruleset, warn)
+    else:
+        games = read_with_fields(decode(data), ruleset, warn)
+    if not games:
         raise ValueError("The file holds no game. It should be JSON Lines, OGN or a zip of OGN.")
-    return records
+    return [record for record, _ in games]
 
 
 def is_zip(data: bytes) -> bool:
@@ -68,10 +71,6 @@ def decode(data: bytes) -> str:
     text = read.unicode_markup or ""
     # Files joined end to end keep their byte-order marks.
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
-
-
-def _read(text: str, ruleset: str | None, warn: Callable[[str], None]) -> list[GameRecord]:
-    return [record for record, _ in read_with_fields(text, ruleset, warn)]
 
 
 def read_with_fields(
@@ -90,7 +89,10 @@ def read_with_fields(
     return read_json(text, ruleset, warn)
 
 
-def _read_zip(data: bytes, ruleset: str | None, warn: Callable[[str], None]) -> list[GameRecord]:
+def read_zip(
+    data: bytes, ruleset: str | None, warn: Callable[[str], None]
+) -> list[tuple[GameRecord, dict[str, Any]]]:
+    """As `read_with_fields`, for each file of games in it."""
     records = []
     for name, content in _unzip(data):
         text, is_record = decode(content), _RECORD_NAME.search(name)
@@ -98,7 +100,7 @@ def _read_zip(data: bytes, ruleset: str | None, warn: Callable[[str], None]) -> 
             continue
         warnings: list[str] = []
         try:
-            records += _read(text, ruleset, warnings.append)
+            records += read_with_fields(text, ruleset, warnings.append)
         except ValueError as error:
             if is_record:
                 raise ValueError(f"In {name!r}: {error}") from None

@@ -116,6 +116,35 @@ def test_two_versions_of_one_name_are_rated_apart(rate):
         assert names == ["Aïcha (id 7)", "Aïcha (id 9)"]
 
 
+AS_SAVED = {
+    "zipped": lambda games: zipped(json_lines(games)),
+    "keys in capitals": lambda games: json_lines(
+        [{key.upper(): value for key, value in game.items()} for game in games]
+    ),
+    "by a data frame": lambda games: json_lines(
+        [games[0] | {"south_version": 7.0, "north_version": float("nan"), "void": 0.0}]
+        + [game | {"void": str(game["void"])} for game in games[1:]]
+    ),
+}
+
+
+@pytest.mark.parametrize("save", AS_SAVED.values(), ids=AS_SAVED)
+def test_an_export_keeps_its_versions_and_void_games_however_it_is_saved(rate, save):
+    site = [(7, False), (7, False), (8, False), (8, True)]
+    games = [
+        records()[0].to_dict() | {"moves": [move], "south_version": version, "void": void}
+        for move, (version, void) in zip("ABCD", site, strict=True)
+    ]
+    ratings = json.loads(rate(save(games)).stdout)["ratings"]
+    played = {each["name"]: each["games"] for each in ratings}
+    assert played == {"Aïcha (id 7)": 2, "Aïcha (id 8)": 1, "Kofi, fils": 3}
+
+
+def test_a_zipped_game_must_name_its_players_too(rate):
+    with pytest.raises(CommandError, match="Game 7 of the zip does not name both"):
+        rate(zipped(json_lines() + '{"ruleset": "awale", "moves": [], "south": "a"}'))
+
+
 def test_two_rulesets_never_share_a_scale(rate):
     other = json_lines([records()[0].to_dict() | {"ruleset": "abapa"}])
     with pytest.raises(CommandError, match=r"of awale and of abapa.*--ruleset"):

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from aloka.cli.author.rating.counting import Result
 from aloka.cli.author.rating.tables import LINES_SEARCHED, find_header, read_table
 from aloka_engines.records import GameRecord
-from aloka_engines.records.reading import decode, is_zip, read_records, read_with_fields
+from aloka_engines.records.reading import decode, is_zip, read_with_fields, read_zip
 
 _BLOCK = 2**20
 MOST_PIECE_MB = 256
@@ -24,7 +24,8 @@ def read_results(file: io.BufferedReader, ruleset: str | None, warn: Warn) -> It
     if is_zip(file.peek(4)):
         data = file.read(MOST_PIECE_MB * 2**20 + 1)
         _check_size(len(data), "The zip")
-        yield from (_result(record, {}) for record in read_records(data, ruleset, warn))
+        for number, (record, fields) in enumerate(read_zip(data, ruleset, warn), 1):
+            yield _result(record, fields, f"Game {number} of the zip")
         return
     lines = _lines(file)
     head = list(islice(lines, LINES_SEARCHED))
@@ -81,12 +82,12 @@ def _read_piece(piece: str, line: int, ruleset: str | None, warn: Warn) -> Itera
     except ValueError as error:
         raise ValueError(placed(str(error))) from None
     for record, fields in games:
-        if "?" in (record.south, record.north) or not (record.south and record.north):
-            raise ValueError(f"Line {line}: the game does not name both of its players.")
-        yield _result(record, fields)
+        yield _result(record, fields, f"Line {line}: the game")
 
 
-def _result(record: GameRecord, fields: dict[str, object]) -> Result:
+def _result(record: GameRecord, fields: dict[str, object], subject: str) -> Result:
+    if "?" in (record.south, record.north) or not (record.south and record.north):
+        raise ValueError(f"{subject} does not name both of its players.")
     return Result(
         (record.south, str(fields.get("south_version") or "")),
         (record.north, str(fields.get("north_version") or "")),
