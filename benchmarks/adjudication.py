@@ -25,7 +25,7 @@ from scipy.stats import binomtest
 from aloka_engines.records import GameRecord
 from aloka_engines.rulesets import RULESETS
 from aloka_engines.time_control import TimeControl
-from aloka_sandbox.interface import Command, Process, Sandbox
+from aloka_sandbox.interface import Command, Process, Restarter, Sandbox
 from aloka_sandbox.limits import Limits
 from aloka_sandbox.starters.templates import template_files
 from aloka_tournaments.arena.arena import Arena, Contestant, MatchSettings
@@ -56,7 +56,13 @@ class MeteredSandbox:
         return getattr(self._sandbox, name)
 
     def start(self, command: Command, limits: Limits) -> Process:
-        process: Any = self._sandbox.start(command, limits)
+        return self._metered(self._sandbox.start(command, limits))
+
+    def restarter(self, command: Command, limits: Limits) -> Restarter:
+        restarter = self._sandbox.restarter(command, limits)
+        return replace(restarter, start=lambda: self._metered(restarter.start()))
+
+    def _metered(self, process: Any) -> Any:
         ask = process.ask
 
         def metered(data: bytes, limit_ms: float) -> tuple[bytes, float]:
