@@ -40,6 +40,15 @@ def test_the_newest_node_of_nvm_is_found_off_the_path(home, monkeypatch):
     assert shown("javascript", home) == {".nvm/versions/node/v22.3.0/bin/node"}
 
 
+def test_typescript_is_found_wherever_node_is(home, monkeypatch):
+    monkeypatch.setenv("PATH", str(home))
+    prefix = ".local/share/fnm/node-versions/v22.3.0/installation"
+    package = f"{prefix}/lib/node_modules/typescript"
+    names = [f"{prefix}/bin/node", f"{prefix}/bin/tsc", f"{package}/lib/typescript.js"]
+    install(home, dict.fromkeys(names, PROGRAM))
+    assert shown("typescript", home) == {f"{prefix}/bin/node", package}
+
+
 def test_a_shim_is_asked_for_the_real_toolchain(home, monkeypatch):
     monkeypatch.setenv("PATH", str(home))
     real = ".rustup/toolchains/1.80"

@@ -18,7 +18,7 @@ from aloka_sandbox.languages.scanning.sources import sources, text_of
 from aloka_sandbox.languages.toolchains import Toolchain, find_programs, installed_at
 
 _SUFFIXES = (".js", ".mjs", ".cjs")
-_FOLDERS = (
+NODE_FOLDERS = (
     "$NVM_DIR/versions/node/*/bin",
     "~/.nvm/versions/node/*/bin",
     "~/.local/share/fnm/node-versions/*/installation/bin",
@@ -29,7 +29,7 @@ _COMMON_JS = re.compile(r"\bmodule\.exports\b|^exports\.", re.MULTILINE)
 
 
 def _locate() -> Iterator[Toolchain]:
-    for program in find_programs("node", *_FOLDERS, ask_shim=("-p", "process.execPath")):
+    for program in find_programs("node", *NODE_FOLDERS, ask_shim=("-p", "process.execPath")):
         yield installed_at(program, "node", ["lib/lib*.so*"])
 
 

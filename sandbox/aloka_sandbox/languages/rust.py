@@ -22,12 +22,19 @@ _FOLDERS = ("$CARGO_HOME/bin", "~/.cargo/bin", "~/.rustup/toolchains/stable-*/bi
 _PARTS = ("bin/cargo", "lib/lib*.so*", "lib/rustlib")
 
 
-def find_compilers() -> Iterator[Path]:
+def find_cargos() -> Iterator[Path]:
+    """Each beside a compiler, so that the two are of one release."""
+    for rustc in _find_compilers():
+        if (cargo := rustc.with_name("cargo")).is_file():
+            yield cargo
+
+
+def _find_compilers() -> Iterator[Path]:
     return find_programs("rustc", *_FOLDERS, ask_shim=("--print", "sysroot"))
 
 
 def _locate() -> Iterator[Toolchain]:
-    for program in find_compilers():
+    for program in _find_compilers():
         yield installed_at(program, "rust", _PARTS)
 
 

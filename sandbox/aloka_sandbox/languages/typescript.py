@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from aloka_sandbox.interface import BOT_FOLDER, Mount
-from aloka_sandbox.languages.javascript import JAVASCRIPT
+from aloka_sandbox.languages.javascript import JAVASCRIPT, NODE_FOLDERS
 from aloka_sandbox.languages.language import (
     BUILT,
     Candidate,
@@ -18,7 +18,6 @@ from aloka_sandbox.languages.scanning.sources import is_aside, sources, stem_of,
 from aloka_sandbox.languages.toolchains import TOOLCHAINS_FOLDER, Toolchain, find_programs
 
 _SUFFIXES = (".ts", ".mts", ".cts")
-_FOLDERS = ("$NVM_DIR/versions/node/*/bin", "~/.nvm/versions/node/*/bin", "/opt/node*/bin")
 _PACKAGE = f"{TOOLCHAINS_FOLDER}/typescript"
 _VERSION = "require(`${process.env.TYPESCRIPT}/package.json`).version"
 _PLACES = (".", "lib/node_modules/typescript")
@@ -33,7 +32,7 @@ _DECLARING = [
 
 
 def _locate() -> Iterator[Toolchain]:
-    for tsc in find_programs("tsc", *_FOLDERS):
+    for tsc in find_programs("tsc", *NODE_FOLDERS):
         for package in (tsc.parent.parent / place for place in _PLACES):
             compiler = package / "lib" / "typescript.js"
             for node in JAVASCRIPT.locate() if compiler.is_file() else ():

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from aloka_sandbox.languages.rust import find_compilers
+from aloka_sandbox.languages.rust import find_cargos
 from aloka_sandbox.languages.rust_crates import SOURCES, manifest_for
 from aloka_sandbox.libraries.fetching import fetch
 from aloka_sandbox.libraries.library import Library, LibraryError
@@ -122,7 +122,6 @@ def _cargo_lock(work: Path) -> str:
 
 
 def _cargo() -> Path:
-    for rustc in find_compilers():
-        if (cargo := rustc.with_name("cargo")).is_file():
-            return cargo
+    if cargo := next(find_cargos(), None):
+        return cargo
     raise LibraryError("Crates are downloaded by Cargo. Install it: apt install cargo")

@@ -13,7 +13,7 @@ from aloka_sandbox.languages.build_tools.build_tool import (
     read_report,
 )
 from aloka_sandbox.languages.language import BUILD_FOLDER, BUILT, EXECUTABLE, Files, Project, Recipe
-from aloka_sandbox.languages.rust import find_compilers
+from aloka_sandbox.languages.rust import find_cargos
 from aloka_sandbox.languages.scanning.sources import base_name, folder_of
 from aloka_sandbox.languages.toolchains import Toolchain, installed_at
 
@@ -26,9 +26,8 @@ _OWN_SETTINGS = (".cargo/config", ".cargo/config.toml")
 
 
 def _locate() -> Iterator[Toolchain]:
-    for rustc in find_compilers():
-        if (cargo := rustc.with_name("cargo")).is_file():
-            yield installed_at(cargo, "cargo", ["lib/lib*.so*"])
+    for cargo in find_cargos():
+        yield installed_at(cargo, "cargo", ["lib/lib*.so*"])
 
 
 def _settings(project: Project) -> str:
