@@ -103,10 +103,10 @@ def test_a_bot_changes_while_its_ladder_games_are_counted(cast, settings, monkey
     refitting.refit("awale")
     sweep.sweep()
     cast.play_slice(Match.objects.filter(state="queued").first())
-    holds_the_scale, record_change = Event(), scales.record_change
+    holds_the_scale = Event()
 
-    def record_and_linger(*arguments, **options):
-        record_change(*arguments, **options)
+    def lock_and_linger(scale):
+        scales.lock_scale(scale)
         if not holds_the_scale.is_set():
             holds_the_scale.set()
             time.sleep(0.5)  # For the other thread to take what locks it can.
@@ -115,7 +115,7 @@ def test_a_bot_changes_while_its_ladder_games_are_counted(cast, settings, monkey
         holds_the_scale.wait(60)
         return managing.activate(new) if change == "activate" else deleting.delete_bot(old.bot)
 
-    monkeypatch.setattr(counting, "record_change", record_and_linger)
+    monkeypatch.setattr(counting, "lock_scale", lock_and_linger)
     together(partial(counting.catch_up, "awale", 60), change_the_bot)
 
     old = Version.objects.get(pk=old.pk)

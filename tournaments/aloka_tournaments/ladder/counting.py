@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import BigIntegerField, Count, QuerySet, Value
 
 from aloka_tournaments.ladder import tallies
-from aloka_tournaments.ladder.scales import record_change
+from aloka_tournaments.ladder.scales import add_to_game_count, lock_scale, record_change
 from aloka_tournaments.models import Game, Match, Scale, Version
 from aloka_tournaments.models.rows import for_each_row
 from aloka_tournaments.models.scale_names import scale_name, split_scale
@@ -50,11 +50,15 @@ def catch_up(scale: str, seconds: float) -> None:
 @transaction.atomic
 def _count_batch(scale: str, new: QuerySet[Game]) -> int:
     # First the lock: nobody else then counts these games, or changes whether they are rated.
-    record_change(scale)
+    lock_scale(scale)
     games = tallies.read(new.order_by("pk")[:GAMES_IN_A_BATCH])
     tallies.add(scale, games)
     _add_ladder_games(scale, games, 1)
-    record_change(scale, new_games=len(games))
+    # A ladder's pair that was not rated has still left a gap in its plan.
+    if any(game.is_rated or game.kind == Match.Kind.LADDER for game in games):
+        record_change(scale, new_games=len(games))
+    else:
+        add_to_game_count(scale, len(games))
     return len(games)
 
 

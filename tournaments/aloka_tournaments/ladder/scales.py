@@ -1,6 +1,7 @@
 """The counter that tells the sweep to refit a scale. Raising it locks the scale's tallies."""
 
 from django.db.models import F, QuerySet
+from django.db.models.expressions import Combinable
 
 from aloka_engines.rulesets import RULESETS
 from aloka_tournaments.models import Bot, Club, Rating, Refit, Scale, Tally
@@ -9,8 +10,21 @@ from aloka_tournaments.models.scale_names import scale_name, split_scale
 
 def record_change(scale: str, new_games: int = 0) -> None:
     """Have the ratings refitted and the ladder planned anew."""
+    _update(scale, revision=F("revision") + 1, games=F("games") + new_games)
+
+
+def lock_scale(scale: str) -> None:
+    """With no refit, which would read the whole field."""
+    add_to_game_count(scale, 0)
+
+
+def add_to_game_count(scale: str, new_games: int) -> None:
+    """For games that change neither a rating nor the ladder's plan."""
+    _update(scale, games=F("games") + new_games)
+
+
+def _update(scale: str, **changes: Combinable) -> None:
     row = Scale.objects.filter(ruleset=scale)
-    changes = {"revision": F("revision") + 1, "games": F("games") + new_games}
     if not row.update(**changes):
         Scale.objects.get_or_create(ruleset=scale)
         row.update(**changes)

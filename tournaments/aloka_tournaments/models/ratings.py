@@ -15,7 +15,7 @@ class Scale(models.Model):
     games = models.PositiveBigIntegerField(default=0)
     """All stored games, rated or not, so that no page has to count them."""
     revision = models.PositiveBigIntegerField(default=0)
-    """Rises with every result, and whenever a version joins or leaves the ladder."""
+    """Rises with rated or ladder games, and whenever a version joins or leaves the ladder."""
     rated_revision = models.PositiveBigIntegerField(default=0)
     due_at = models.DateTimeField(null=True, blank=True)
     """The earliest moment for the next refit."""
