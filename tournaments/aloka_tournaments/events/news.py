@@ -3,6 +3,7 @@
 A result is stored with a row of news. Whoever next locks the tournament takes all its news in.
 """
 
+from aloka_tournaments.events.revisions import raise_unsaved_play_revision
 from aloka_tournaments.models import MatchNews, Tournament
 
 
@@ -14,16 +15,8 @@ def take_in(tournament: Tournament) -> bool:
     ids, games, ends = zip(*news, strict=True)
     # By id, since more may have come, with lower ids too.
     MatchNews.objects.filter(pk__in=ids).delete()
-    raise_revision(tournament)
+    raise_unsaved_play_revision(tournament)
     if not tournament.hidden:  # Or else its reveals add to its counts.
         tournament.games_played += sum(games)
         tournament.matches_played += sum(ends)
     return any(ends)
-
-
-def raise_revision(tournament: Tournament) -> None:
-    """As `revisions.raise_play_revision`, for a caller that saves the tournament."""
-    if tournament.hidden:
-        tournament.hidden_revision += 1
-    else:
-        tournament.revision += 1

@@ -14,6 +14,7 @@ from django.utils import timezone
 from aloka_engines.referee.chance import draw
 from aloka_tournaments.events import format_values, news
 from aloka_tournaments.events.entrants import kept_names
+from aloka_tournaments.events.revisions import raise_unsaved_play_revision
 from aloka_tournaments.events.standings import store_standings
 from aloka_tournaments.formats import FORMATS, Field, Meeting, Pairing
 from aloka_tournaments.formats.format import FixedFormat
@@ -80,7 +81,7 @@ def _refill(tournament: Tournament, capacity: Capacity) -> None:
     if isinstance(format, FixedFormat):
         _store_rounds(tournament, format, capacity)
     if tournament.rounds_made != rounds_before:
-        news.raise_revision(tournament)
+        raise_unsaved_play_revision(tournament)
     dispatch.dispatch_tournament(tournament, capacity)
 
 

@@ -64,6 +64,14 @@ def raise_play_revision(tournament_id: int | None) -> None:
         )
 
 
+def raise_unsaved_play_revision(tournament: Tournament) -> None:
+    """As `raise_play_revision`, for a caller that has locked the tournament, and saves it."""
+    if tournament.hidden:
+        tournament.hidden_revision += 1
+    else:
+        tournament.revision += 1
+
+
 def begin_play_change(tournament_id: int) -> Tournament:
     """As `begin_change`, for news of its matches."""
     raise_play_revision(tournament_id)

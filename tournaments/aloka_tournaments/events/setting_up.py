@@ -55,8 +55,9 @@ def edit_tournament(
     tournament: Tournament, terms: Terms, *, admit_late: bool | None = None
 ) -> Tournament:
     """Moving a deadline that has passed needs `admit_late`, if any bot has changed since."""
-    # Their pages show who advances, and a stage is locked after its previous one.
-    raise_revisions([tournament.previous_id, terms.previous_id])
+    # Their pages show who advances. All at once, since a new previous stage may be locked last.
+    next_ids = tournament.next_stages.values_list("pk", flat=True)
+    raise_revisions([tournament.previous_id, terms.previous_id, tournament.pk, *next_ids])
     tournament = entries.begin_open_change(tournament)
     terms = replace(terms, ruleset=input_checks.clean_ruleset(terms.ruleset))
     _check_against_entries(tournament, terms)
@@ -74,8 +75,6 @@ def edit_tournament(
     tournament.save()
     if tournament.previous_id:
         _link(tournament)
-    for stage in tournament.next_stages.order_by("pk"):
-        raise_revision(stage.pk)
     return tournament
 
 

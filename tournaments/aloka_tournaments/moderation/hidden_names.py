@@ -20,8 +20,8 @@ Part = HiddenText.Part
 _SHORTEST_WITHIN_A_WORD = 4
 
 
-def lock_tournaments(bots: Iterable[Bot]) -> None:
-    """Those that show these bots. Their pages are drawn again, and none ends with an old name."""
+def raise_revisions_naming(bots: Iterable[Bot]) -> None:
+    """In their entries or their log. This locks them, so that none ends with an old name."""
     showing = Entry.objects.filter(bot__in=bots).values_list("tournament", flat=True)
     logging = Tournament.objects.filter(log__bot__in=bots).values_list("pk", flat=True)
     raise_revisions([*showing, *logging])
@@ -30,7 +30,7 @@ def lock_tournaments(bots: Iterable[Bot]) -> None:
 @transaction.atomic
 def swap_bot_name(bot: Bot, old: str, new: str) -> None:
     """Wherever the bot goes by `old`."""
-    lock_tournaments([bot])
+    raise_revisions_naming([bot])
     bot.entries.filter(bot_name=old).update(bot_name=new)
     Bot.objects.filter(pk=bot.pk, name=old).update(name=new)
     forfeits = HumanGame.objects.filter(version__bot=bot, detail__startswith=f"{old} ")
@@ -41,7 +41,7 @@ def swap_bot_name(bot: Bot, old: str, new: str) -> None:
 def swap_author_name(user_id: int, old: str, new: str) -> None:
     # The account is locked before tournaments.
     get_user_model().objects.filter(pk=user_id, username=old).update(username=new)
-    lock_tournaments(Bot.objects.filter(owner=user_id))
+    raise_revisions_naming(Bot.objects.filter(owner=user_id))
     Entry.objects.filter(bot__owner=user_id, owner_name=old).update(owner_name=new)
 
 

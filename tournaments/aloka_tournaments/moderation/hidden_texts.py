@@ -43,7 +43,7 @@ def hide(entry: Entry, parts: Collection[str], by: int | None, reason: str) -> N
     """The names are those that this tournament shows. A part that is hidden already stays so."""
     if entry.bot.is_house:
         raise RefusedError(_("Nothing of a house bot can be hidden."))
-    _lock(entry.bot)
+    _begin_change(entry.bot)
     entry = Entry.objects.select_related("tournament", "bot__owner").get(pk=entry.pk)
     names = {Part.NAME: entry.name, Part.AUTHOR: entry.owner}
     quoted = [name for part, name in names.items() if part in parts and name]
@@ -62,7 +62,7 @@ def hide(entry: Entry, parts: Collection[str], by: int | None, reason: str) -> N
 def show(text: HiddenText, tournament: Tournament, by: int | None, reason: str = "") -> None:
     """`text` is one of `texts_in(tournament)`. What the owner has written since stays."""
     bot = text.bot or hidden_names.bots_in(tournament).filter(owner=text.author_id).earliest("pk")
-    _lock(bot)
+    _begin_change(bot)
     if not HiddenText.objects.filter(pk=text.pk).delete()[0]:
         return
     try:
@@ -73,9 +73,10 @@ def show(text: HiddenText, tournament: Tournament, by: int | None, reason: str =
     log.record(tournament, log.Act.SHOW, by, bot=bot.pk, part=text.part, reason=reason)
 
 
-def _lock(bot: Bot) -> None:
+def _begin_change(bot: Bot) -> None:
     list(get_user_model().objects.filter(pk=bot.owner_id or 0).select_for_update(no_key=True))
-    hidden_names.lock_tournaments(Bot.objects.filter(owner=bot.owner_id) if bot.owner_id else [bot])
+    owners_bots = Bot.objects.filter(owner=bot.owner_id) if bot.owner_id else [bot]
+    hidden_names.raise_revisions_naming(owners_bots)
 
 
 def _put_aside(text: HiddenText, entry: Entry) -> None:

@@ -13,8 +13,11 @@ from aloka_tournaments.bots.deleting import delete_bot
 from aloka_tournaments.clubs import archiving
 from aloka_tournaments.events import life_cycle, setting_up, starting
 from aloka_tournaments.events.entrants import awaited_builds, entries
+from aloka_tournaments.events.entrants.disqualifying import disqualify, later_entries
+from aloka_tournaments.events.entrants.reinstating import reinstate
 from aloka_tournaments.events.front_pages import Time, write_front_page
 from aloka_tournaments.events.revisions import raise_revisions_showing
+from aloka_tournaments.events.standings import ranked_entries
 from aloka_tournaments.events.terms import Terms
 from aloka_tournaments.models import Club, Tournament
 from aloka_tournaments.moderation import helpers, hidden_names
@@ -22,6 +25,15 @@ from aloka_tournaments.refusals import RefusedError
 from tests.support.stages import listed, stage_after
 
 DAY = timedelta(days=1)
+
+
+def locked_by(change, *arguments, **options):
+    """The ids of tournaments, in the order in which each is first updated."""
+    with CaptureQueriesContext(connection) as queries:
+        change(*arguments, **options)
+    update = re.compile(r'UPDATE "tournaments_tournament" .*"id" = (\d+)')
+    locked = [int(found[1]) for query in queries if (found := update.match(query["sql"]))]
+    return list(dict.fromkeys(locked))
 
 
 def entered(cast, **terms):
@@ -72,7 +84,7 @@ def test_a_finished_tournament_comes_back_with_its_entrants_and_reads_no_source(
 @pytest.mark.parametrize(
     "change",
     [
-        lambda bot, _club: hidden_names.lock_tournaments([bot]),
+        lambda bot, _club: hidden_names.raise_revisions_naming([bot]),
         lambda bot, _club: awaited_builds.begin_upload(bot.owner_id, bot.ruleset),
         lambda bot, _club: raise_revisions_showing(bot),
         lambda bot, _club: delete_bot(bot),
@@ -86,9 +98,23 @@ def test_a_stage_is_locked_after_its_previous_one_whatever_their_ids(cast, chang
     for stage, previous in ((heats, None), (semi, heats), (final, semi)):
         Tournament.objects.filter(pk=stage).update(previous=previous, advance=2, club=club)
 
-    with CaptureQueriesContext(connection) as queries:
-        change(field[0].bot, club)
+    assert locked_by(change, field[0].bot, club) == [heats, semi, final]
 
-    update = re.compile(r'UPDATE "tournaments_tournament" .*"id" = (\d+)')
-    locked = [int(found[1]) for query in queries if (found := update.match(query["sql"]))]
-    assert list(dict.fromkeys(locked)) == [heats, semi, final]
+
+def test_a_decision_locks_sibling_stages_by_id_whichever_have_started(cast):
+    heats = cast.play(cast.tournament(3))
+    started, still_open = stage_after(cast, heats), stage_after(cast, heats)
+    after_started = stage_after(cast, starting.start(started))
+    entry = ranked_entries(heats)[0].entry
+    in_order = [heats.pk, started.pk, still_open.pk, after_started.pk]
+
+    for decide, status in ((disqualify, "entered"), (reinstate, "disqualified")):
+        assert locked_by(decide, entry, also_in=later_entries(entry, status)) == in_order
+
+
+def test_a_stage_that_comes_to_follow_its_sibling_is_locked_as_others_still_see_it(cast):
+    heats = cast.tournament(2, start=False)
+    final, semi = stage_after(cast, heats), stage_after(cast, heats)
+    terms = replace(Terms.of(final), previous_id=semi.pk)
+
+    assert locked_by(setting_up.edit_tournament, final, terms) == [heats.pk, final.pk, semi.pk]

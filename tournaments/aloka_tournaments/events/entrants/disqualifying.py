@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from aloka_tournaments.events import format_values, log, next_matches
 from aloka_tournaments.events.entrants import entries, reranking
-from aloka_tournaments.events.revisions import begin_change, raise_revision
+from aloka_tournaments.events.revisions import begin_change, raise_revisions
 from aloka_tournaments.events.stages import chain, filling
 from aloka_tournaments.formats import FORMATS
 from aloka_tournaments.models import Entry, Match, Tournament
@@ -20,7 +20,7 @@ def disqualify(
     entry: Entry, reason: str = "", *, by: int | None = None, also_in: Collection[Entry] = ()
 ) -> None:
     """`also_in` holds the bot's entries in later stages, in the order of `later_entries`."""
-    tournament = begin_decision(entry)
+    tournament = begin_decision(entry, also_in)
     if entry.status != Entry.Status.DISQUALIFIED:
         check_can_disqualify(entry)
         log.record(tournament, log.Act.DISQUALIFY, by, bot=entry.bot_id, reason=reason)
@@ -48,10 +48,12 @@ def later_entries(entry: Entry, status: Entry.Status) -> list[Entry]:
     return sorted(seeded, key=lambda each: started.index(each.tournament))
 
 
-def begin_decision(entry: Entry) -> Tournament:
-    """Lock its tournament, after the previous stage, and read the entry again."""
-    raise_revision(entry.tournament.previous_id)
-    tournament = begin_change(entry.tournament_id)
+def begin_decision(entry: Entry, also_in: Collection[Entry]) -> Tournament:
+    """Lock every stage that the decision changes, in their order, and read the entry again."""
+    decided = [each.tournament for each in (entry, *also_in)]
+    refilled = Tournament.objects.filter(previous__in=decided, status=Tournament.Status.OPEN)
+    raise_revisions(pk for stage in (*decided, *refilled) for pk in (stage.previous_id, stage.pk))
+    tournament = Tournament.objects.get(pk=entry.tournament_id)
     if not Entry.objects.filter(pk=entry.pk).exists():
         raise RefusedError(_("%(bot)s is no longer entered.") % {"bot": entry.name}, "version")
     entry.refresh_from_db()

@@ -31,7 +31,7 @@ def reinstate(
     entry: Entry, reason: str = "", *, by: int | None = None, also_in: Collection[Entry] = ()
 ) -> None:
     """`also_in` is as for `disqualify`."""
-    tournament = disqualifying.begin_decision(entry)
+    tournament = disqualifying.begin_decision(entry, also_in)
     check_can_reinstate(entry)
     log.record(tournament, log.Act.REINSTATE, by, bot=entry.bot_id, reason=reason)
     if tournament.is_under_way:
