@@ -1,8 +1,10 @@
 """The game on the front page. It is one that everybody may see."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.db.models import Exists, OuterRef
+from django.http import Http404
 
 from aloka import access
 from aloka.pages.board.frames import still_frame
@@ -23,7 +25,8 @@ _MOVES_BEFORE_THE_TURN = 6
 def featured_game() -> dict[str, Any]:
     # Reading 40 analyses would take a good part of the 100 ms that `large_site` allows a page.
     if analysed := snapshot("home:analysed", 0, _best_analysed).value:
-        return _with_its_story(*analysed)
+        with suppress(Http404):  # The game may have been removed since it was chosen.
+            return _with_its_story(*analysed)
     if game_id := _best_of_the_newest():
         return showcase_context(find_game(None, game_id))
     return {"ruleset": "awale", "frame": still_frame(get_ruleset("awale").start())}

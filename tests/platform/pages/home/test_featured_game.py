@@ -55,6 +55,17 @@ def test_an_analysed_game_with_a_turning_point_goes_before_newer_ones(cast, clie
     assert client.get("/").context["game"] == good != Game.objects.latest("pk")
 
 
+def test_the_front_page_outlives_the_game_that_it_has_chosen(cast, client):
+    record = random_game("awale", 1)
+    game = store(cast, record)
+    analyse(cast, game, made_up(record, {31 if record.result == "N" else 32: ["A"]}))
+    assert client.get("/").context["game"] == game
+
+    game.delete()  # As when a worker's key is voided.
+
+    assert client.get("/").status_code == 200
+
+
 @pytest.mark.slow
 def test_the_chances_follow_the_game_to_its_turning_point(live_server, demo, new_page):
     analysis = stored_analysis(demo)
