@@ -7,6 +7,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 
 from aloka.settings import security
+from aloka_tournaments.clubs import life_cycle
+from tests.support.people import api_of, client_of
 
 
 @pytest.fixture
@@ -68,3 +70,17 @@ def test_hsts_says_preload_only_when_asked(site_at, asked, ending):
 
     page = client.get("/", headers={"Host": "arena.example", "X-Forwarded-Proto": "https"})
     assert page["Strict-Transport-Security"] == f"max-age=31536000; includeSubDomains{ending}"
+
+
+def test_links_for_other_people_have_the_public_address(cast, course, settings):
+    settings.ALOKA_URL = "http://arena.example"
+    life_cycle.set_join_link(course.club, True)
+    course.club.members.create(name="Ama", invitation="one-use")
+    tournament = cast.tournament([], start=False, admission="code")
+
+    for client, path, link in (
+        (client_of(course.teacher), f"/clubs/{course.club.pk}/settings/", "/clubs/join/"),
+        (api_of(course.teacher), f"/api/v1/clubs/{course.club.pk}/members", "/clubs/join/"),
+        (client_of(cast.organiser), f"/tournaments/{tournament.pk}/panel/", "/tournaments/"),
+    ):
+        assert f"http://arena.example{link}" in client.get(path).text, path

@@ -10,6 +10,7 @@ from aloka import access
 from aloka.api.auth import OrganiserAuth, TokenAuth, caller, token_holder
 from aloka.api.paging import Page, Paging, page_of
 from aloka.pages.clubs.people import user_to_add
+from aloka.pages.common.site_address import site_address
 from aloka_tournaments.clubs import life_cycle, members
 from aloka_tournaments.models import Club, Member
 
@@ -122,7 +123,5 @@ def _describe_member(request: HttpRequest, member: Member) -> dict[str, object]:
         "team": member.team.name if member.team else None,
         "staff": member.is_staff,
         "user": member.user.get_username() if member.user else None,
-        "invitation": request.build_absolute_uri(reverse("club-join", args=[code]))
-        if code
-        else None,
+        "invitation": site_address(request) + reverse("club-join", args=[code]) if code else None,
     }

@@ -17,6 +17,7 @@ from aloka.access import UserRequest
 from aloka.pages.clubs.forms import ClubForm, CopyForm, EraseForm
 from aloka.pages.clubs.frame import club_context, find_club
 from aloka.pages.common.refusals import marking_refusal, telling_refusal
+from aloka.pages.common.site_address import site_address
 from aloka_tournaments.clubs import archiving, erasing, life_cycle
 from aloka_tournaments.models import Club
 
@@ -99,7 +100,7 @@ def _page(request: UserRequest, club: Club, **forms: Any) -> HttpResponse:
         "unfinished_events": archiving.unfinished_events(club),
     }
     if club.join_code:
-        link = request.build_absolute_uri(reverse("club-join", args=[club.join_code]))
+        link = site_address(request) + reverse("club-join", args=[club.join_code])
         context |= {
             "link": link,
             "qr_code": segno.make_qr(link).svg_data_uri(light="white", scale=8),

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from aloka.pages.common.attachments import attachment
 from aloka.pages.common.game_terms import ruleset_cards
+from aloka.pages.common.site_address import site_address
 from aloka.pages.learn.examples import seeded_position
 from aloka_engines.rulesets import RULESETS
 from aloka_sandbox.languages import LANGUAGES
@@ -36,7 +37,7 @@ def rules(request: HttpRequest, ruleset: str) -> HttpResponse:
 def first_bot(request: HttpRequest) -> HttpResponse:
     context = {
         "starters": [LANGUAGES[name] for name in STARTER_LANGUAGES],
-        "address": request.build_absolute_uri("/").rstrip("/"),
+        "address": site_address(request),
     }
     return render(request, "learn/first_bot.html", context)
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from aloka import access
 from aloka.access import Visitor
+from aloka.pages.common.site_address import site_address
 from aloka.pages.tournaments.finding import find_tournament
 from aloka.pages.tournaments.watching.own_entries import not_in_stage, own_entries
 from aloka.pages.tournaments.watching.polls import nothing_new
@@ -49,9 +50,7 @@ def panel_context(request: HttpRequest, tournament: Tournament) -> dict[str, Any
     if manages:
         trouble = _trouble(tournament)
         context |= trouble | {
-            "join_link": request.build_absolute_uri(
-                tournament_url(tournament, tournament.join_code)
-            ),
+            "join_link": site_address(request) + tournament_url(tournament, tournament.join_code),
             "panel_every": 0 if tournament.is_over else ORGANISER_POLL_MS,
             "has_authors_entries": tournament.entries.filter(follows_bot=True).exists(),
         }
