@@ -10,8 +10,6 @@ from itertools import islice
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -23,6 +21,7 @@ from aloka import access
 from aloka.operations import throughput
 from aloka.operations.site_figures import STARVED_MINUTES, Survey, take_survey
 from aloka.pages.common.game_count import count_games
+from aloka.pages.common.organiser_only import organiser_only
 from aloka_tournaments.bots import stopped_building
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.jobs.registry import KINDS
@@ -59,11 +58,9 @@ def status(request: HttpRequest) -> HttpResponse:
     return render(request, f"operations/{template}.html", context)
 
 
-@login_required
+@organiser_only
 @require_POST
 def retry(request: HttpRequest) -> HttpResponse:
-    if not access.organises(request.user):
-        raise PermissionDenied
     count = workers.retry_stalled_work()
     text = ngettext("%(count)d job is queued again.", "%(count)d jobs are queued again.", count)
     messages.success(request, text % {"count": count})

@@ -2,26 +2,23 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_not_required, login_required
-from django.core.exceptions import PermissionDenied
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from aloka.access import organises
 from aloka.accounts.forms import InvitationForm
 from aloka.accounts.invitations import accept_invitation
 from aloka.accounts.models import Invitation
+from aloka.pages.common.organiser_only import organiser_only
 from aloka.pages.common.site_address import site_address
 
 
-@login_required
+@organiser_only
 @never_cache
 def invitations(request: HttpRequest) -> HttpResponse:
-    if not organises(request.user):
-        raise PermissionDenied
     form = InvitationForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         form.save()
@@ -35,11 +32,9 @@ def invitations(request: HttpRequest) -> HttpResponse:
     return render(request, "account/invitations.html", context)
 
 
-@login_required
+@organiser_only
 @require_POST
 def revoke_invitation(request: HttpRequest, invitation_id: int) -> HttpResponse:
-    if not organises(request.user):
-        raise PermissionDenied
     get_object_or_404(Invitation, pk=invitation_id).delete()
     messages.success(request, _("The invitation no longer works."))
     return redirect("invitations")

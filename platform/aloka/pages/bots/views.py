@@ -18,7 +18,7 @@ from aloka.pages.bots.head_to_head import scores_by_opponent, total_score, with_
 from aloka.pages.bots.rating_chart import rating_chart
 from aloka.pages.bots.versions import page_of_versions, source_download
 from aloka.pages.challenges.summaries import attach_tests
-from aloka.pages.common.refusals import add_refusal
+from aloka.pages.common.refusals import marking_refusal
 from aloka.pages.games.search import GameFilter, find_games
 from aloka.pages.play.opponents import opponent_for
 from aloka.pages.ratings.ranking import rank_of
@@ -28,7 +28,6 @@ from aloka_tournaments.clubs import sharing
 from aloka_tournaments.ladder.time_controls import ladder_time
 from aloka_tournaments.matches import challenges
 from aloka_tournaments.models import Bot, Version
-from aloka_tournaments.refusals import RefusedError
 
 logger = logging.getLogger(__name__)
 
@@ -76,13 +75,10 @@ def challenge(request: UserRequest, bot_id: int) -> HttpResponse:
     form = ChallengeForm(user, bot, request.POST)
     if form.is_valid():
         games = form.cleaned_data["games"]
-        try:
+        with marking_refusal(form):
             match = challenges.challenge(
                 user.pk, *form.versions(), games, exempt=access.is_unlimited(user)
             )
-        except RefusedError as refusal:
-            add_refusal(form, refusal)
-        else:
             return redirect(match)
     return _render_bot(request, bot, form)
 

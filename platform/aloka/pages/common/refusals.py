@@ -25,8 +25,4 @@ def marking_refusal(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except RefusedError as refusal:
-        add_refusal(form, refusal)
-
-
-def add_refusal(form: BaseForm, refusal: RefusedError) -> None:
-    form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
+        form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))

@@ -2,17 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from aloka import access, visited_tournaments
+from aloka.pages.common.attachments import attachment
 from aloka.pages.common.site_address import site_address
 from aloka.pages.contests.schedule import calendar_file, schedule_of
+from aloka.pages.tournaments.entrants import entrant_counts
 from aloka.pages.tournaments.finding import find_tournament
 from aloka.pages.tournaments.format_names import format_text
 from aloka.pages.tournaments.results.podium import podium_of
@@ -21,7 +21,7 @@ from aloka_tournaments.events.entrants import entries
 from aloka_tournaments.events.front_pages import front_page_of
 from aloka_tournaments.events.stages import filling
 from aloka_tournaments.events.stages.chain import contest_stages
-from aloka_tournaments.models import Entry, Tournament
+from aloka_tournaments.models import Tournament
 
 Status = Tournament.Status
 
@@ -74,9 +74,7 @@ def calendar(request: HttpRequest, pk: int) -> HttpResponse:
     first, page = stages[0], front_page_of(stages[0])
     address = site_address(request) + reverse("contest", args=[first.pk])
     content = calendar_file(page.name or first.name, schedule_of(page, stages), address)
-    disposition = content_disposition_header(True, f"contest-{first.pk}.ics")
-    headers = {"Content-Disposition": disposition}
-    return HttpResponse(content, "text/calendar; charset=utf-8", headers=headers)
+    return attachment(content, f"contest-{first.pk}.ics", "text/calendar; charset=utf-8")
 
 
 def _stages(request: HttpRequest, pk: int) -> list[Tournament]:
@@ -93,14 +91,12 @@ def _final(stages: list[Tournament]) -> Tournament:
 
 
 def _cards(stages: list[Tournament]) -> list[StageCard]:
-    unseeded = [stage for stage in stages if not stage.size]
-    entered = Entry.objects.filter(tournament__in=unseeded, status=Entry.Status.ENTERED)
-    counts = dict(entered.values_list("tournament").annotate(Count("pk")))
+    counts = entrant_counts(stages)
     return [
         StageCard(
             stage,
             str(format_text(stage.format).title),
-            stage.size or counts.get(stage.pk) or stage.advance or 0,
+            counts[stage.pk],
             filling.problem(stage),
         )
         for stage in stages

@@ -14,12 +14,11 @@ from aloka import access
 from aloka.access import UserRequest
 from aloka.pages.bots.challenges import recent_challenges
 from aloka.pages.bots.versions import page_of_versions
-from aloka.pages.common.refusals import add_refusal, telling_refusal
+from aloka.pages.common.refusals import marking_refusal, telling_refusal
 from aloka.pages.my_bots.forms import BotForm
 from aloka_tournaments.bots import deleting, managing, stopped_building
 from aloka_tournaments.clubs.life_cycle import check_open
 from aloka_tournaments.models import Bot, Version
-from aloka_tournaments.refusals import RefusedError
 
 _PAGE_SIZE = 24
 
@@ -58,11 +57,8 @@ def my_bot(request: UserRequest, bot_id: int) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
     form = BotForm(posted, initial={name: getattr(bot, name) for name in BotForm.base_fields})
     if form.is_valid():
-        try:
+        with marking_refusal(form):
             managing.edit_bot(bot, **form.cleaned_data)
-        except RefusedError as refusal:
-            add_refusal(form, refusal)
-        else:
             messages.success(request, _("Saved."))
             return redirect("my-bot", bot.pk)
     context = {"bot": bot, "form": form, "page": page_of_versions(request, bot, _PAGE_SIZE)}
@@ -73,11 +69,8 @@ def my_bot(request: UserRequest, bot_id: int) -> HttpResponse:
 @require_POST
 def activate(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
     version = get_object_or_404(own_bot(request, bot_id).versions, number=number)
-    try:
+    with telling_refusal(request):
         managing.activate(version)
-    except RefusedError as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, _("%(version)s is now active.") % {"version": version})
     return redirect("bot" if request.POST.get("back") == "bot" else "my-bot", bot_id)
 

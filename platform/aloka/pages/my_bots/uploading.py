@@ -15,7 +15,7 @@ from aloka import access
 from aloka.access import UserRequest
 from aloka.arrival import arrival_of
 from aloka.pages.common.numbers import small_number
-from aloka.pages.common.refusals import add_refusal
+from aloka.pages.common.refusals import marking_refusal
 from aloka.pages.my_bots.forms import NoteForm, UploadForm, too_large
 from aloka.pages.my_bots.managing import own_bot
 from aloka.pages.my_bots.tournament_entry import Prospect, enter_if_asked, prospect_of
@@ -25,7 +25,6 @@ from aloka_tournaments.bots import build_queue, managing
 from aloka_tournaments.bots.uploads import upload_version
 from aloka_tournaments.jobs import workers
 from aloka_tournaments.models import Bot, Version
-from aloka_tournaments.refusals import RefusedError
 
 
 @login_required
@@ -38,7 +37,7 @@ def upload(request: UserRequest) -> HttpResponse:
     elif (form := UploadForm(user, request.POST, request.FILES)).is_valid() and (
         name := form.bot_name(user.pk)
     ):
-        try:
+        with marking_refusal(form):
             version = upload_version(
                 user.pk,
                 name,
@@ -50,9 +49,6 @@ def upload(request: UserRequest) -> HttpResponse:
                 note=form.cleaned_data["note"],
                 club=form.cleaned_data["club"],
             )
-        except RefusedError as refusal:
-            add_refusal(form, refusal)
-        else:
             response = redirect("build", version.bot_id, version.number)
             enter_if_asked(request, response, version.bot)
             return response
@@ -101,11 +97,8 @@ def save_note(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
     version = get_object_or_404(own_bot(request, bot_id).versions, number=number)
     form = NoteForm(request.POST)
     if form.is_valid():
-        try:
+        with marking_refusal(form):
             managing.set_note(version, form.cleaned_data["note"])
-        except RefusedError as refusal:
-            add_refusal(form, refusal)
-        else:
             messages.success(request, _("Saved."))
             return redirect("build", bot_id, number)
     return _render_build(request, bot_id, number, form)

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from django.db.models import Value
+from django.db.models import Count, Value
 from django.db.models.functions import Coalesce, NullIf
 from django.utils.translation import gettext as _
 
@@ -113,6 +113,14 @@ def load_entrants(tournament: Tournament) -> list[Entrant]:
             )
         )
     return entrants
+
+
+def entrant_counts(tournaments: list[Tournament]) -> dict[int, int]:
+    """By id. A stage that has no entrant yet counts those who will advance to it."""
+    unseeded = [each for each in tournaments if not each.size]
+    entered = Entry.objects.filter(tournament__in=unseeded, status=Entry.Status.ENTERED)
+    counts = dict(entered.values_list("tournament").annotate(Count("pk")))
+    return {each.pk: each.size or counts.get(each.pk) or each.advance or 0 for each in tournaments}
 
 
 def by_seed(entrants: list[Entrant]) -> dict[int, Entrant]:

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from django.core.paginator import Paginator
-from django.db.models import Case, Count, When
+from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 from aloka import access
 from aloka.pages.common.game_terms import ruleset_choices
 from aloka.pages.contests.links import ContestLink, contests_of
+from aloka.pages.tournaments.entrants import entrant_counts
 from aloka.pages.tournaments.format_names import format_text
 from aloka_engines.rulesets.names import find_ruleset
 from aloka_tournaments.models import Entry, Tournament
@@ -45,17 +46,16 @@ def tournaments(request: HttpRequest) -> HttpResponse:
     page = Paginator(listed, ON_A_PAGE).get_page(request.GET.get("page"))
 
     entered = Entry.objects.filter(status=Entry.Status.ENTERED)
-    unseeded = entered.filter(tournament__in=[each for each in page if not each.size])
-    counts = dict(unseeded.values_list("tournament").annotate(Count("pk")))
     finished = [each for each in page if each.status == Status.FINISHED]
     first = entered.filter(tournament__in=finished, standing__rank=1)
     winners = dict(first.values_list("tournament", "bot_name"))
-    contests = contests_of(page)
+    counts, contests = entrant_counts(list(page)), contests_of(page)
 
     def listing(each: Tournament) -> Listing:
         title = str(format_text(each.format).title)
-        entrants = each.size or counts.get(each.pk) or each.advance or 0
-        return Listing(each, title, entrants, winners.get(each.pk, ""), contests.get(each.pk))
+        return Listing(
+            each, title, counts[each.pk], winners.get(each.pk, ""), contests.get(each.pk)
+        )
 
     groups = [
         (_GROUPS[number], [listing(each) for each in members])
