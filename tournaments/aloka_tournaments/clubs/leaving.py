@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from aloka_tournaments.bots.deleting import delete_bot
+from aloka_tournaments.bots.deleting import delete_bots
 from aloka_tournaments.clubs import handing_over, members, teams
 from aloka_tournaments.clubs.assignments.decisions import pass_on_extensions
 from aloka_tournaments.clubs.life_cycle import lock_open_club
@@ -28,6 +28,6 @@ def _part_with_bots(member: Member) -> Member:
     member = members.read_again(member)
     members.check_not_last_of_staff(member)
     handing_over.hand_over(member)
-    for bot in handing_over.bots_made_by(member):
-        delete_bot(bot)
+    if bots := list(handing_over.bots_made_by(member)):
+        delete_bots(bots)
     return member

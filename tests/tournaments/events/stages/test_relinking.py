@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from aloka_tournaments.bots.deleting import delete_bot
-from aloka_tournaments.clubs import archiving
+from aloka_tournaments.clubs import archiving, leaving, members
 from aloka_tournaments.events import life_cycle, setting_up, starting
 from aloka_tournaments.events.entrants import awaited_builds, entries
 from aloka_tournaments.events.entrants.disqualifying import disqualify, later_entries
@@ -19,7 +19,7 @@ from aloka_tournaments.events.front_pages import Time, write_front_page
 from aloka_tournaments.events.revisions import raise_revisions_showing
 from aloka_tournaments.events.standings import ranked_entries
 from aloka_tournaments.events.terms import Terms
-from aloka_tournaments.models import Club, Tournament
+from aloka_tournaments.models import Bot, Club, Tournament
 from aloka_tournaments.moderation import helpers, hidden_names
 from aloka_tournaments.refusals import RefusedError
 from tests.support.stages import listed, stage_after
@@ -99,6 +99,16 @@ def test_a_stage_is_locked_after_its_previous_one_whatever_their_ids(cast, chang
         Tournament.objects.filter(pk=stage).update(previous=previous, advance=2, club=club)
 
     assert locked_by(change, field[0].bot, club) == [heats, semi, final]
+
+
+def test_a_member_who_leaves_with_several_bots_locks_their_tournaments_in_order(cast):
+    field, rival = [cast.version(), cast.version()], cast.version(owner=cast.other)
+    events = [cast.tournament([version, rival]).pk for version in reversed(field)]
+    club = Club.objects.create(name="Club", is_private=False)
+    Bot.objects.filter(owner=cast.owner).update(club=club)
+
+    assert locked_by(leaving.leave, members.add_member(club, cast.owner.pk)) == events
+    assert not club.bots.filter(is_deleted=False).exists()
 
 
 def test_a_decision_locks_sibling_stages_by_id_whichever_have_started(cast):
