@@ -1,6 +1,6 @@
 """A tournament's entrants in the order of their results."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -34,7 +34,7 @@ def ranked_seeds(tournament: Tournament) -> list[Standing]:
     if tournament.is_over and not tournament.shows_hidden:
         stored = tournament.entries.values_list("standing", flat=True)
         rows = filter(None, stored)  # Those left out have none.
-        return sorted(Standing(**row | {"tiebreaks": tuple(row["tiebreaks"])}) for row in rows)
+        return sorted(map(read_standing, rows))
     return _work_out(tournament)
 
 
@@ -46,6 +46,11 @@ def store_standings(tournament: Tournament) -> None:
         for standing in (_work_out(tournament) if tournament.size else ())
     ]
     Entry.objects.bulk_update(entries, ["standing"], batch_size=200)
+
+
+def read_standing(row: dict[str, Any]) -> Standing:
+    """From the JSON that an entry stores."""
+    return Standing(**row | {"tiebreaks": tuple(row["tiebreaks"])})
 
 
 def _work_out(tournament: Tournament) -> list[Standing]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from aloka_tournaments.events.format_values import field_of, meetings_of
+from aloka_tournaments.events.standings import read_standing
 from aloka_tournaments.formats import FORMATS, Standing
 from aloka_tournaments.models import Entry, FirstRanking, Tournament
 
@@ -18,7 +19,7 @@ def ranking_without(tournament: Tournament, withdrawn: frozenset[int]) -> list[S
     ranking = format.standings(replace(field, withdrawn=withdrawn), meetings)
     if not tournament.is_over:
         return ranking
-    first = sorted(map(_read, _first_rows(tournament)))
+    first = sorted(map(read_standing, _first_rows(tournament)))
     out_at_the_end = frozenset(line.entrant for line in first if line.withdrawn)
     if withdrawn == out_at_the_end:
         return first
@@ -36,7 +37,7 @@ def rank_again(tournament: Tournament) -> None:
     """For one that is over, and locked, once an entry's status has changed."""
     rows = _first_rows(tournament)
     ranking = ranking_without(tournament, field_of(tournament).withdrawn)
-    if ranking == sorted(map(_read, rows)):
+    if ranking == sorted(map(read_standing, rows)):
         FirstRanking.objects.filter(tournament=tournament).delete()
     else:
         FirstRanking.objects.get_or_create(tournament=tournament, defaults={"standings": rows})
@@ -54,7 +55,3 @@ def _first_rows(tournament: Tournament) -> list[dict[str, Any]]:
 
 def _figures(ranking: list[Standing], left_aside: frozenset[int]) -> list[Standing]:
     return [line._replace(rank=0) for line in ranking if line.entrant not in left_aside]
-
-
-def _read(row: dict[str, Any]) -> Standing:
-    return Standing(**row | {"tiebreaks": tuple(row["tiebreaks"])})
