@@ -22,6 +22,7 @@ from aloka_tournaments.models.ordering import by_id_within
 SAMPLE_GAMES = 50
 
 _TYPICAL_PLIES = {"oware": 110, "mweso": 60}
+_PLIES_ON_A_NEW_BOARD = 100
 _OVERHEAD_SECONDS = 0.05
 _ANNOUNCED_SECONDS = 3600
 
@@ -40,7 +41,7 @@ class _Pace:
 
     def __init__(self, tournament: Tournament, live: list[_Timing]) -> None:
         stored = list(_latest_games(tournament))
-        typical = _TYPICAL_PLIES[get_ruleset(tournament.ruleset).board]
+        typical = _TYPICAL_PLIES.get(get_ruleset(tournament.ruleset).board, _PLIES_ON_A_NEW_BOARD)
         self.plies = fmean(len(game.times_ms) for game in stored) if stored else typical
         times: dict[int | None, list[float]] = defaultdict(list)
         for south, north, opening, times_ms in stored + live:
