@@ -32,6 +32,15 @@ ITERATE = """
 from aloka_tournaments.models import Version
 print(len(list(Version.objects.iterator(chunk_size=2))) == Version.objects.count() > 2)
 """
+REPEAT_A_QUERY = """
+from django.db import connection
+from aloka.cli.site.startup import open_site
+from aloka_tournaments.keyed import keys
+open_site()
+secret = keys.issue("lab")
+print({keys.authenticate(secret).name for _ in range(10)}, end=" ")
+print(*connection.cursor().execute("SELECT count(*) FROM pg_prepared_statements").fetchone())
+"""
 
 
 @pytest.fixture(scope="module")
@@ -109,6 +118,12 @@ with transaction.atomic(), connection.cursor() as cursor:
     url = f"{postgres.new_database()}?options=-c%20idle_in_transaction_session_timeout%3D40s"
     with Site(tmp_path, DATABASE_URL=url).python(show) as process:
         assert process.stdout.read() == "40s\n"
+
+
+def test_a_frequent_query_is_prepared_but_not_behind_a_pooler(postgres, pooler, tmp_path):
+    for server, prepared in ((postgres, 1), (pooler, 0)):
+        with Site(tmp_path, DATABASE_URL=server.new_database()).python(REPEAT_A_QUERY) as process:
+            assert process.stdout.read() == f"{{'lab'}} {prepared}\n"
 
 
 def test_the_doctor_names_what_a_pooler_refuses(postgres, pooler, tmp_path):

@@ -1,11 +1,13 @@
 """Quicker ways to run the few queries that every result needs.
 
 Django takes about a millisecond to build and compile a query, which is more than the database takes
-to run it. Use these only where `benchmarks/many_workers.py` shows that cost.
+to run it. So does PostgreSQL to plan one. Use these only where `benchmarks/many_workers.py` shows
+that cost.
 """
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, Generic, TypeVar
 
@@ -35,6 +37,17 @@ def blanks(model: type[Model], *names: str) -> dict[str, Blank]:
     return {name: Blank(name, meta.pk if name == "pk" else meta.get_field(name)) for name in names}
 
 
+@contextmanager
+def _planned_once() -> Iterator[Any]:
+    """Gives the connection. The site's backend for PostgreSQL prepares the queries of the block."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    database.binds_on_server = True
+    try:
+        yield database
+    finally:
+        database.binds_on_server = False
+
+
 class _Compiled:
     def __init__(self, query: Any) -> None:
         self._compiler = query.get_compiler(DEFAULT_DB_ALIAS)
@@ -59,10 +72,10 @@ class Select(_Compiled, Generic[M]):
     def first(self, **values: object) -> M | None:
         # Django reads the answer as usual, with a compiler that has its work done.
         compiler, query = copy.copy(self._compiler), copy.copy(self._rows.query)
-        compiler.connection = connections[DEFAULT_DB_ALIAS]
         compiler.as_sql = lambda: self._filled(values)
         vars(query)["get_compiler"] = lambda **_: compiler
-        found: list[M] = list(QuerySet(self._rows.model, query))
+        with _planned_once() as compiler.connection:
+            found: list[M] = list(QuerySet(self._rows.model, query))
         return found[0] if found else None
 
 
@@ -77,7 +90,7 @@ class Change(_Compiled):
 
     def run(self, **values: object) -> int:
         """Returns the number of rows."""
-        with connection.cursor() as cursor:
+        with _planned_once() as database, database.cursor() as cursor:
             cursor.execute(*self._filled(values))
             return int(cursor.rowcount)
 
@@ -99,7 +112,7 @@ def _insert(rows: Sequence[Model], on_conflict: str) -> None:
     places = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(rows))
     auto = rows[0]._meta.auto_field
     returning = f"RETURNING {auto.column}" if auto else ""
-    with database.cursor() as cursor:
+    with _planned_once(), database.cursor() as cursor:
         cursor.execute(f"{start} VALUES {places} {on_conflict} {returning}", values)
         for row, (pk,) in zip(rows, sorted(cursor.fetchall()) if auto else (), strict=bool(auto)):
             row.pk = pk
