@@ -1,5 +1,7 @@
 """Makes Django and the database ready for a command."""
 
+import atexit
+import gc
 import os
 
 from aloka.cli.errors import CommandError
@@ -8,6 +10,7 @@ from aloka.cli.errors import CommandError
 def set_up_django(settings_module: str = "aloka.settings") -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
+    from django.db import connections
 
     os.environ["DJANGO_SETTINGS_MODULE"] = settings_module
     # A refit is small, and must not take the cores of the games beside it.
@@ -16,6 +19,9 @@ def set_up_django(settings_module: str = "aloka.settings") -> None:
         django.setup()
     except ImproperlyConfigured as error:
         raise CommandError(str(error)) from error
+    # Or Python takes all that Django imported apart as it exits, which is a fifth of a command.
+    gc.freeze()
+    atexit.register(connections.close_all)
 
 
 def has_worker_key() -> bool:
