@@ -35,11 +35,11 @@ RUN apt-get update \
     && install --directory --owner aloka --group aloka /secrets \
     && python3 -m venv /opt/aloka
 
-ENV PATH=/opt/aloka/bin:$PATH PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+ENV PATH=/opt/aloka/bin:$PATH PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 \
+    ALOKA_DATA=/data ALOKA_CORE_LOCKS=/cores PYTHONUNBUFFERED=1
 COPY requirements.lock /tmp/
 RUN pip install --require-hashes --no-deps --requirement /tmp/requirements.lock
 
-ENV ALOKA_DATA=/data ALOKA_CORE_LOCKS=/cores PYTHONUNBUFFERED=1
 CMD ["aloka", "web", "--host", "0.0.0.0", "--port", "8000"]
 
 COPY . /tmp/source

@@ -19,6 +19,8 @@ from tests.support.people import client_of
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 60_000
+# The first draws the same pages, and has no windows to spend time on.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 # Chromium fails the requests in flight whenever an address of the machine comes or goes, as happens
 # while other tests start containers. Without netlink it hears of none, and takes itself for online.
@@ -40,7 +42,7 @@ _END_OF_TRANSITIONS = """() => Promise.allSettled(
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
     # Not for the session: Playwright keeps an event loop running, which other tests would meet.
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     need(program, "chromium is not installed")
     launcher = tmp_path_factory.mktemp("browser") / "chromium"
     command = shlex.join([sys.executable, "-c", _WITHOUT_NETLINK, program])

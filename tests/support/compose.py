@@ -1,12 +1,13 @@
 """The project's Compose files, run from a copy of the checkout on stand-in images."""
 
 import functools
+import json
 import os
 import secrets
 import shutil
 import subprocess
 
-from tests.support.images import BOT, base_image, bot_image, docker, one_builder
+from tests.support.images import BOT, base_image, docker, one_builder
 from tests.support.parts import CHECKOUT, need
 from tests.support.site import Site
 
@@ -17,6 +18,13 @@ _COPIED = (
     *("LICENSE", "README.md", "pyproject.toml", "requirements.lock"),
     *(path.name for path in CHECKOUT.glob("docker-compose*.yml")),
 )
+# Once a service is up, its checks would take a quarter of a core from the other tests.
+_FEWER_CHECKS = {
+    "services": {
+        name: {"healthcheck": {"interval": "1m", "start_interval": "3s"}}
+        for name in ("database", "redis", "web", "scheduler", "worker")
+    }
+}
 
 
 @functools.cache
@@ -108,17 +116,10 @@ class ComposeSite(Site):
     def __init__(self, folder, **settings):
         super().__init__(folder)
         self.project = Project(folder, ALOKA_LISTEN=f"127.0.0.1:{self.port}", **settings)
+        self.project.add_file("health.yml", json.dumps(_FEWER_CHECKS))
 
     def run(self, *arguments):
         return self.project.compose("exec", "-T", "web", "aloka", *arguments)
 
     def ask_database(self, query):
         return self.project.inside("database", "psql", "-Ualoka", "-Atc", query).splitlines()
-
-
-if __name__ == "__main__":
-    # The tests build these when they first need them. This lets CI do it beside other work.
-    bot_image()
-    servers_image()
-    with one_builder():
-        docker("build", "--tag", APP, "--build-arg", f"BASE={base_image()}", CHECKOUT)

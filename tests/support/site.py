@@ -1,10 +1,12 @@
 """A real site, run by the `aloka` command in processes of its own, and used as its users do."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
-from functools import cached_property
+import tempfile
+from functools import cache, cached_property
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,8 @@ import requests
 from tests.support.servers import free_port, wait_for
 
 ALOKA = (sys.executable, "-m", "aloka")
+_OF_THE_TABLES = ("DATABASE_URL", "DATABASE_URL_FILE", "PYTHONPATH")
+_BLANK = tempfile.TemporaryDirectory(prefix="aloka-test-blank-")
 
 
 class Site:
@@ -52,9 +56,17 @@ class Site:
         self.stop()
 
     def serve(self):
+        if self._is_new_on_sqlite():
+            self.data.mkdir(0o700)
+            shutil.copy(_migrated_database(), self.data)
         self.server = self.spawn("serve", "--port", str(self.port), *self.arguments)
         self.wait_until_up(self.server)
         return self.server
+
+    def _is_new_on_sqlite(self):
+        is_usual = self.command == ALOKA and self.environment["ALOKA_DATA"] == str(self.data)
+        is_same = all(self.environment.get(name) == os.environ.get(name) for name in _OF_THE_TABLES)
+        return is_usual and is_same and not self.data.exists()
 
     def spawn(self, *arguments, **settings):
         """Start a command that keeps running. What it prints goes to `output`."""
@@ -146,7 +158,7 @@ class Site:
             version = self.get(f"versions/{version_id}", token or self.organiser_token)
             return version if version["status"] != "building" else None
 
-        return wait_for(finished, f"the build of version {version_id}")
+        return wait_for(finished, f"the build of version {version_id}", pause=0.2)
 
     def house_version(self, name, ruleset="awale"):
         found = self.get("bots", ruleset=ruleset, name=f"house:{name}")["items"]
@@ -168,7 +180,16 @@ class Site:
             now = self.get(f"tournaments/{tournament['id']}")
             return now if now["status"] == "finished" else None
 
-        return wait_for(over, f"the end of tournament {tournament['id']}", seconds)
+        return wait_for(over, f"the end of tournament {tournament['id']}", seconds, pause=0.3)
+
+
+@cache
+def _migrated_database():
+    """It halves the start of a site. The tests of installing start theirs from nothing."""
+    site = Site(_BLANK.name)
+    with site.python("from aloka.migrating import migrate; migrate()") as process:
+        assert process.wait() == 0
+    return site.data / "aloka.sqlite3"
 
 
 def _checked(response):
