@@ -105,6 +105,7 @@ def _start(part: Part) -> _Child:
 
 def _run(part: Part, supervisor: int) -> None:
     gc.freeze()  # Or each full collection walks, and so copies, all that the supervisor imported.
+    gc.set_threshold(2000)  # The command's own pace would keep many dead uploads in memory.
     os.setsid()
     ctypes.CDLL(None).prctl(_PR_SET_NAME, f"aloka-{part.name}".encode())  # For `top`.
     for number in _STOP_SIGNALS:
