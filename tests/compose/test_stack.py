@@ -62,6 +62,56 @@ def describe(container):
     return json.loads(docker("inspect", container))[0]
 
 
+OBJECT_STORE = """
+services:
+  store:
+    image: ${ALOKA_BASE_IMAGE}
+    command: [/weed, server, -s3, -dir=/tmp, -ip=store, -master.volumeSizeLimitMB=16,
+              -master.telemetry=false]
+    environment:
+      AWS_ACCESS_KEY_ID: ${ALOKA_S3_ACCESS_KEY}
+      AWS_SECRET_ACCESS_KEY: ${ALOKA_S3_SECRET_KEY}
+    volumes: ["./weed:/weed:ro"]
+"""
+MAKE_BUCKET = """
+import boto3, os
+boto3.client("s3", "us-east-1", endpoint_url=os.environ["ALOKA_S3_ENDPOINT"],
+    aws_access_key_id=os.environ["ALOKA_S3_ACCESS_KEY"],
+    aws_secret_access_key=os.environ["ALOKA_S3_SECRET_KEY"]).create_bucket(Bucket="aloka")
+"""
+S3 = {
+    "ALOKA_S3_BUCKET": "aloka",
+    "ALOKA_S3_ENDPOINT": "http://store:8333",
+    "ALOKA_S3_ACCESS_KEY": "test-key",
+    "ALOKA_S3_SECRET_KEY": "test-secret",
+}
+
+
+# First, so that the shared stack does not run beside this one.
+def test_workers_with_no_key_that_share_no_volume_with_the_site_finish_a_tournament(tmp_path):
+    weed = need_program("weed")
+    site = ComposeSite(tmp_path / "site", **S3)
+    shutil.copy(weed, site.folder / "weed")
+    site.project.add_file("store.yml", OBJECT_STORE)
+    with site.project as home:
+        home.compose("up", "--detach", "setup", "store")
+        make_bucket = ("run", "--rm", "--no-deps", "scheduler", "python", "-c", MAKE_BUCKET)
+        wait_for(lambda: home.compose(*make_bucket, check=False).returncode == 0, "the store")
+        home.up("--no-build", "--scale", "worker=0")
+        addresses = {
+            name: home.inside("web", "cat", f"/secrets/{name.lower()}")
+            for name in ("DATABASE_URL", "REDIS_URL")
+        }
+        with beside(home, tmp_path / "away", **S3, **addresses) as away:
+            away.up("--scale", "worker=2")
+
+            workers = away.containers("worker")
+            assert len(workers) == 2
+            assert not volumes_of(workers) & volumes_of(home.containers("web"))
+            versions = upload_bots(site, "remote", 4)
+            assert play_tournament(site, versions, 10) == {worker[:12] for worker in workers}
+
+
 def test_two_workers_build_uploads_and_finish_a_tournament(stack):
     versions = upload_bots(stack, "shared", 4)
     workers = stack.project.containers("worker")
@@ -100,72 +150,6 @@ def test_passwords_are_generated_and_everything_survives_a_restart(stack):
     assert stack.get(f"versions/{version['id']}", token)["log"] == version["log"]
 
 
-def test_the_override_file_moves_the_workers_to_the_docker_sandbox(stack):
-    project = stack.project
-    project.files.append("docker-compose.docker-sandbox.yml")
-    try:
-        project.up("--scale", "worker=1")
-        (worker,) = project.containers("worker")
-        assert "unconfined" not in " ".join(describe(worker)["HostConfig"]["SecurityOpt"])
-        check = "from aloka_sandbox.sandboxes import choose_sandbox as c; print(c().check())"
-        verdict = project.inside("worker", "python", "-c", check)
-        assert verdict.startswith("Docker")
-        assert "Clock: processor time" in verdict
-        play_tournament(stack, upload_bots(stack, "contained", 2), 2)
-    finally:
-        project.files.pop()
-        project.up("--no-build", "--remove-orphans", "--scale", "worker=2")
-
-
-OBJECT_STORE = """
-services:
-  store:
-    image: ${ALOKA_BASE_IMAGE}
-    command: [/weed, server, -s3, -dir=/tmp, -ip=store, -master.volumeSizeLimitMB=16,
-              -master.telemetry=false]
-    environment:
-      AWS_ACCESS_KEY_ID: ${ALOKA_S3_ACCESS_KEY}
-      AWS_SECRET_ACCESS_KEY: ${ALOKA_S3_SECRET_KEY}
-    volumes: ["./weed:/weed:ro"]
-"""
-MAKE_BUCKET = """
-import boto3, os
-boto3.client("s3", "us-east-1", endpoint_url=os.environ["ALOKA_S3_ENDPOINT"],
-    aws_access_key_id=os.environ["ALOKA_S3_ACCESS_KEY"],
-    aws_secret_access_key=os.environ["ALOKA_S3_SECRET_KEY"]).create_bucket(Bucket="aloka")
-"""
-S3 = {
-    "ALOKA_S3_BUCKET": "aloka",
-    "ALOKA_S3_ENDPOINT": "http://store:8333",
-    "ALOKA_S3_ACCESS_KEY": "test-key",
-    "ALOKA_S3_SECRET_KEY": "test-secret",
-}
-
-
-def test_workers_with_no_key_that_share_no_volume_with_the_site_finish_a_tournament(tmp_path):
-    weed = need_program("weed")
-    site = ComposeSite(tmp_path / "site", **S3)
-    shutil.copy(weed, site.folder / "weed")
-    site.project.add_file("store.yml", OBJECT_STORE)
-    with site.project as home:
-        home.compose("up", "--detach", "setup", "store")
-        make_bucket = ("run", "--rm", "--no-deps", "scheduler", "python", "-c", MAKE_BUCKET)
-        wait_for(lambda: home.compose(*make_bucket, check=False).returncode == 0, "the store")
-        home.up("--no-build", "--scale", "worker=0")
-        addresses = {
-            name: home.inside("web", "cat", f"/secrets/{name.lower()}")
-            for name in ("DATABASE_URL", "REDIS_URL")
-        }
-        with beside(home, tmp_path / "away", **S3, **addresses) as away:
-            away.up("--scale", "worker=2")
-
-            workers = away.containers("worker")
-            assert len(workers) == 2
-            assert not volumes_of(workers) & volumes_of(home.containers("web"))
-            versions = upload_bots(site, "remote", 4)
-            assert play_tournament(site, versions, 10) == {worker[:12] for worker in workers}
-
-
 def test_a_keyed_worker_on_another_machine_plays_until_it_is_shut_out(stack, tmp_path):
     home = stack.project
     home.compose("stop", "worker")
@@ -187,8 +171,21 @@ def test_a_keyed_worker_on_another_machine_plays_until_it_is_shut_out(stack, tmp
 
     home.compose("run", "--rm", "setup", "rm", "/secrets/worker_redis_password")
     home.compose("down")
-    home.up("--no-build", "--scale", "worker=2")
+    home.up("--no-build", "redis")
     assert "NOAUTH" in ask_redis("ping")
+
+
+def test_the_override_file_moves_the_workers_to_the_docker_sandbox(stack):
+    project = stack.project
+    project.files.append("docker-compose.docker-sandbox.yml")
+    project.up("--scale", "worker=1")
+    (worker,) = project.containers("worker")
+    assert "unconfined" not in " ".join(describe(worker)["HostConfig"]["SecurityOpt"])
+    check = "from aloka_sandbox.sandboxes import choose_sandbox as c; print(c().check())"
+    verdict = project.inside("worker", "python", "-c", check)
+    assert verdict.startswith("Docker")
+    assert "Clock: processor time" in verdict
+    play_tournament(stack, upload_bots(stack, "contained", 2), 2)
 
 
 def beside(home, folder, **settings):

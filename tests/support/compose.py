@@ -1,7 +1,6 @@
 """The project's Compose files, run from a copy of the checkout on stand-in images."""
 
 import functools
-import json
 import os
 import secrets
 import shutil
@@ -18,13 +17,6 @@ _COPIED = (
     *("LICENSE", "README.md", "pyproject.toml", "requirements.lock"),
     *(path.name for path in CHECKOUT.glob("docker-compose*.yml")),
 )
-# Once a service is up, its checks would take a quarter of a core from the other tests.
-_FEWER_CHECKS = {
-    "services": {
-        name: {"healthcheck": {"interval": "1m", "start_interval": "3s"}}
-        for name in ("database", "redis", "web", "scheduler", "worker")
-    }
-}
 
 
 @functools.cache
@@ -116,7 +108,6 @@ class ComposeSite(Site):
     def __init__(self, folder, **settings):
         super().__init__(folder)
         self.project = Project(folder, ALOKA_LISTEN=f"127.0.0.1:{self.port}", **settings)
-        self.project.add_file("health.yml", json.dumps(_FEWER_CHECKS))
 
     def run(self, *arguments):
         return self.project.compose("exec", "-T", "web", "aloka", *arguments)
