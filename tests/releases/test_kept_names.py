@@ -3,6 +3,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.support.releases import releases
 from tests.support.site import Site
 
@@ -19,6 +21,7 @@ CLOSE_AN_ACCOUNT = """
 """
 
 
+@pytest.mark.slow
 def test_events_that_were_over_get_todays_names_and_stay_rated(tmp_path):
     site = Site(tmp_path)
     releases()[0].unpack_data(site.data)

@@ -21,6 +21,7 @@ def test_this_release_has_left_its_files():
 
 
 @each_release
+@pytest.mark.slow
 def test_a_data_folder_opens(release, tmp_path, sandbox):
     site = Site(tmp_path, **KEEP_LOGS)
     release.unpack_data(site.data)

@@ -16,6 +16,7 @@ def guess(name, times, **request):
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
 def test_a_class_behind_one_address_signs_up_mistypes_and_logs_in(client):
     for name in (f"pupil{number}" for number in range(200)):
         sign_up(client, name, "short")
@@ -57,6 +58,7 @@ def test_one_address_is_limited_behind_a_proxy_whatever_it_claims(cast, settings
     assert can_log_in(cast.owner.username, HTTP_X_FORWARDED_FOR="192.0.2.2")
 
 
+@pytest.mark.slow
 def test_an_address_gets_300_guesses_and_good_logins_give_it_no_more(cast):
     for number in range(299):
         guess(f"name{number}", 1)

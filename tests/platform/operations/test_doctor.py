@@ -66,6 +66,7 @@ def test_a_bad_setting_is_named_and_the_machine_is_still_checked(tmp_path):
     assert "ALOKA_LADDER must be on or off" in failures(findings)["settings"]
 
 
+@pytest.mark.slow
 def test_a_stopped_site_is_left_as_it_was_and_a_lost_storage_is_found(tmp_path):
     site = Site(tmp_path, **NO_SANDBOX)
     releases()[0].unpack_data(site.data)
