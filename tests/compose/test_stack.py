@@ -175,6 +175,7 @@ def test_a_keyed_worker_on_another_machine_plays_until_it_is_shut_out(stack, tmp
     assert "NOAUTH" in ask_redis("ping")
 
 
+# Last, since it leaves the shared stack on the Docker sandbox.
 def test_the_override_file_moves_the_workers_to_the_docker_sandbox(stack):
     project = stack.project
     project.files.append("docker-compose.docker-sandbox.yml")
